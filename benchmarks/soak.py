@@ -1,0 +1,210 @@
+"""The real daemon against the stand-in: killed and failed, left alone, or at a real pace."""
+
+import gzip
+import json
+import random
+import statistics
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich import print
+
+from benchmarks.inputs import (
+    SECONDS_APART,
+    Thing,
+    in_threads,
+    real_bodies,
+    write_archive,
+    written_bodies,
+)
+from models import behaviour
+from tests.process import Daemon, hominem, rows, until, write_config
+from tests.standin import Fault, StandIn
+
+app = typer.Typer(add_completion=False)
+_AHEAD = 500  # posted but undecided; more than Reddit lists could not be caught up with
+_LIFTED = {"reports_per_day": 10**9, "reports_per_submission": 10**9, "early_warnings": False}
+_FAULTS = (
+    Fault(429),
+    Fault(500),
+    Fault(503),
+    Fault(500, landed=True),
+    Fault(None),
+    Fault(None, landed=True),
+    Fault(None, delay=1.2),
+    Fault(None, delay=1.2, landed=True),
+    Fault(200, body=b"<html>busy</html>"),
+)
+
+
+@dataclass
+class Result:
+    comments: int
+    unscored: int
+    different: int  # from replay, in attack score, risk or spans
+    expected: int  # the attacks that replay reports
+    missed: int
+    extra: int  # reports that reached the server a second time, or that replay does not make
+    kills: int
+    requests: int
+    faults: int
+    peak_mb_by_fifth: list[int]
+    database_mb: float
+
+
+def written_comments(count: int) -> list[Thing]:
+    return in_threads(written_bodies(count))
+
+
+def soak(things: list[Thing], folder: Path, kills: int, failing: float, seed: int = 0) -> Result:
+    rng, dice = random.Random(seed), random.Random(seed)
+    kill_at = sorted(rng.sample(range(len(things)), kills), reverse=True)
+    peaks = [0] * 5
+    faults = posted = 0
+
+    def fault(method: str, path: str) -> Fault | None:
+        nonlocal faults
+        if dice.random() >= failing:
+            return None
+        faults += 1
+        return dice.choice(_FAULTS)
+
+    with StandIn() as reddit:
+        account = reddit.account() | {"timeout": 1}
+        config = write_config(folder, account, dry_run=False, poll_seconds=0.1, **_LIFTED)
+        daemon = Daemon(config)
+
+        def decided() -> int:
+            if daemon.process.poll() is not None:
+                raise RuntimeError(daemon.log.read_text())
+            fifth = min(4, 5 * posted // len(things))
+            peaks[fifth] = max(peaks[fifth], _peak_mb(daemon.process.pid))
+            time.sleep(0.1)
+            return int(rows(folder, "SELECT count(*) FROM comments WHERE listed AND NOT due")[0][0])
+
+        try:
+            until(lambda: daemon.events("following"))
+            reddit.fault = fault
+            # The listing leaves these out, so they are met only as parents.
+            unlisted = 0
+            for posted, thing in enumerate(things, 1):
+                reddit.post(**dict(thing, created_utc=time.time()))
+                unlisted += thing["body"] in ("[removed]", "[deleted]")
+                if posted % 50 == 0:
+                    until(lambda behind=posted - unlisted - _AHEAD: decided() >= behind, 600)  # type: ignore[misc]
+                while kill_at and kill_at[-1] < posted:
+                    kill_at.pop()
+                    time.sleep(rng.uniform(0, 2))
+                    daemon.kill()
+                    daemon = Daemon(config)
+            until(lambda: decided() >= len(things) - unlisted, 600)
+            until(lambda: not rows(folder, "SELECT 1 FROM reports WHERE status = 'waiting'"), 600)
+        finally:
+            daemon.kill()
+
+    archive = write_archive(folder / "archive.jsonl", things)
+    replayed = hominem("replay", archive, "--json", "--config", config, timeout=None).stdout
+    verdicts = [json.loads(line) for line in replayed.splitlines()]
+    stored = {
+        name: (attack, risk, _offsets(json.loads(spans or "[]")))
+        for name, attack, risk, spans in rows(
+            folder, "SELECT id, attack, risk, spans FROM comments WHERE why NOT NULL"
+        )
+    }
+    scored = [one for one in verdicts if one["attack"] is not None]
+    expected = {one["id"] for one in verdicts if one["action"] == "report"}
+    received = reddit.reported()
+    return Result(
+        comments=len(verdicts),
+        unscored=sum(one["id"] not in stored for one in scored),
+        different=sum(
+            stored.get(one["id"]) != (one["attack"], one["risk"], _offsets(one["spans"]))
+            for one in scored
+        ),
+        expected=len(expected),
+        missed=len(expected - set(received)),
+        extra=len(received) - len(expected & set(received)),
+        kills=kills,
+        requests=len(reddit.requests),
+        faults=faults,
+        peak_mb_by_fifth=peaks,
+        database_mb=round((folder / "hominem.db").stat().st_size / 1e6, 1),
+    )
+
+
+def _offsets(spans: list[Thing]) -> list[tuple[int, int]]:
+    return [(span["start"], span["end"]) for span in spans]
+
+
+def _peak_mb(pid: int) -> int:
+    peak = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()
+    return int(peak[0]) * 1024 // 10**6 if peak else 0
+
+
+def _show(result: Result) -> None:
+    print(result)
+    if result.unscored or result.different or result.missed or result.extra:
+        raise typer.Exit(1)
+
+
+@app.command()
+def stress(
+    data: Annotated[Path | None, typer.Option(help="Default: the behaviour suite's texts.")] = None,
+    comments: int = 55_000,
+    kills: int = 50,
+    failing: float = 0.05,
+    seed: int = 0,
+) -> None:
+    """As fast as it can take them. With --kills 0, one process shows whether memory is flat."""
+    bodies = (
+        real_bodies(data, comments, ("ordinary", "attack")) if data else written_bodies(comments)
+    )
+    with tempfile.TemporaryDirectory() as folder:
+        _show(soak(in_threads(bodies, seed), Path(folder), kills, failing, seed))
+
+
+@app.command()
+def parity(archive: Path) -> None:
+    """Serve a gzipped archive to `run`, and compare its scores and spans with `replay`'s."""
+    with gzip.open(archive) as lines:
+        things = [thing for thing in map(json.loads, lines) if "body" in thing]
+    things.sort(key=lambda thing: thing["created_utc"])
+    with tempfile.TemporaryDirectory() as folder:
+        _show(
+            soak([thing | {"edited": False} for thing in things], Path(folder), kills=0, failing=0)
+        )
+
+
+@app.command()
+def pace(minutes: int = 15, seed: int = 0) -> None:
+    """Default settings at r/changemyview's rate. The comments are attacks, to time reports."""
+    rng = random.Random(seed)
+    posted = {}
+    with StandIn() as reddit, tempfile.TemporaryDirectory() as folder:
+        with Daemon(
+            write_config(Path(folder), reddit.account(), dry_run=False, **_LIFTED)
+        ) as daemon:
+            until(lambda: daemon.events("following"))
+            start = time.time()
+            while time.time() < start + 60 * minutes:
+                parent = reddit.post("A parent that has to be fetched.", listed=False)
+                posted[
+                    reddit.post(rng.choice(behaviour.cases()["plain_insult"]), parent=parent)
+                ] = time.time()
+                time.sleep(rng.expovariate(1 / SECONDS_APART))
+            rate = 60 * len(reddit.requests) / (time.time() - start)
+        delays = [at - posted[name] for name, _, at in reddit.reports]
+    medians = sorted(statistics.median(rng.choices(delays, k=len(delays))) for _ in range(1000))
+    print(
+        f"{len(delays)} reports: median {statistics.median(delays):.1f} s from posting"
+        f" (95% interval {medians[25]:.1f}-{medians[975]:.1f}), longest {max(delays):.1f} s;"
+        f" {rate:.1f} requests a minute"
+    )
+
+
+if __name__ == "__main__":
+    app()

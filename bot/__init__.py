@@ -1,0 +1,1 @@
+"""Reddit, state and people: everything around the models."""

@@ -1,0 +1,22 @@
+"""Judge one typed text, as the bot would a comment."""
+
+from bot.comment import LONGEST_BODY, Comment
+from bot.config import Config
+from bot.policy import History, decide, skip
+from bot.records import Verdict
+from models.errors import InputError
+from models.scorer import Scorer
+
+
+def check_text(text: str, config: Config) -> Verdict:
+    if not text.strip():
+        raise InputError("there is no text to check")
+    if len(text) > LONGEST_BODY:
+        raise InputError(f"the text is over {LONGEST_BODY:,} characters")
+    chain = (Comment("", text),)
+    rules = config.rules(None)
+    if skipped := skip(chain[0], rules):
+        return Verdict(chain, None, skipped)
+    scorer = Scorer(config.model_folder)
+    [scores] = scorer.score([[text]])
+    return Verdict(chain, scores, decide(chain, scores, rules, scorer.card, History, 0.0))

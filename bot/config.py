@@ -1,0 +1,143 @@
+"""The config file. config.example.toml explains every key."""
+
+import os
+import re
+import tomllib
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from models.errors import InputError
+from models.folder import SHIPPED, Threshold
+
+DEFAULT_FILE = Path("hominem.toml")
+_Count = Annotated[int, Meta(ge=0)]
+_SUBREDDIT = re.compile(r"(?:/?r/)?([a-z0-9_]{2,21})/?")
+
+
+class Rules(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    """The settings that each subreddit may have its own of."""
+
+    dry_run: bool = True
+    attack_threshold: Threshold | None = None  # None: the model's own
+    warning_threshold: Threshold | None = None
+    early_warnings: bool = True
+    reports_per_day: _Count = 50
+    reports_per_submission: _Count = 10
+    warnings_per_day: _Count = 3
+    ignore_users: frozenset[str] = frozenset()
+
+
+class Account(Struct, frozen=True, forbid_unknown_fields=True):
+    """PRAW's own keys. For any left out, PRAW reads its environment variables and praw.ini."""
+
+    client_id: str = ""
+    client_secret: str = ""
+    username: str = ""
+    password: str = ""
+    refresh_token: str = ""
+    redirect_uri: str = ""
+    user_agent: str = ""
+    oauth_url: str = ""
+    reddit_url: str = ""
+    short_url: str = ""
+    timeout: Annotated[int, Meta(ge=1, le=120)] = 16
+    ratelimit_seconds: _Count = 5
+    check_for_updates: bool = False
+    check_for_async: bool = False
+
+    def __repr__(self) -> str:
+        return "Account(...)"
+
+
+class Config(Rules, frozen=True):
+    subreddits: tuple[str, ...] = ()
+    database: str = "hominem.db"
+    model: str | None = None
+    poll_seconds: Annotated[float, Meta(gt=0, le=300)] = 5.0
+    reddit: Account = Account()
+    overrides: dict[str, dict[str, Any]] = {}
+
+    @property
+    def model_folder(self) -> Path:
+        return Path(self.model) if self.model else SHIPPED
+
+    def to_follow(self, typed: list[str] | None) -> tuple[str, ...]:
+        """The subreddits given on the command line, else those of the config."""
+        if not (subreddits := _names(typed or self.subreddits)):
+            raise InputError("no subreddit to follow: pass --subreddit, or set `subreddits`")
+        return subreddits
+
+    def rules(self, subreddit: str | None) -> Rules:
+        """A subreddit that `subreddits` does not name is always a dry-run."""
+        settings = {key: getattr(self, key) for key in Rules.__struct_fields__}
+        rules = msgspec.convert(settings | self.overrides.get(subreddit or "", {}), Rules)
+        return msgspec.structs.replace(
+            rules,
+            dry_run=rules.dry_run or subreddit not in self.subreddits,
+            ignore_users=frozenset(
+                name.lower().lstrip("/").removeprefix("u/") for name in rules.ignore_users
+            ),
+        )
+
+
+def subreddit_name(typed: str) -> str:
+    match = _SUBREDDIT.fullmatch(typed.strip().lower())
+    if not match:
+        raise InputError(f"{typed!r} is not a subreddit's name")
+    return match[1]
+
+
+def _names(typed: Iterable[str]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(subreddit_name, typed)))
+
+
+def load_config(path: Path | None) -> Config:
+    """Without a path: hominem.toml if the current folder has one, else the defaults."""
+    if path is None and not DEFAULT_FILE.exists():
+        return _settle(Config(), Path())
+    path = path or DEFAULT_FILE
+    try:
+        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return _settle(msgspec.convert(table, Config), path.parent)
+    except OSError as error:
+        raise InputError(f"{path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
+    except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
+        raise InputError(f"{path}: {_in_toml_terms(error)}") from error
+
+
+def _settle(config: Config, folder: Path) -> Config:
+    """Tidy the names, check the overrides and make the paths absolute."""
+    subreddits = _names(config.subreddits)
+    overrides = {subreddit_name(name): table for name, table in config.overrides.items()}
+    for name, table in overrides.items():
+        if name not in subreddits:
+            raise InputError(
+                f"[overrides.{name}] is for a subreddit that `subreddits` does not name"
+            )
+        try:
+            msgspec.convert(table, Rules)
+        except msgspec.ValidationError as error:
+            raise InputError(f"[overrides.{name}]: {error}") from error
+    # Under systemd the config lies in a read-only folder, and the state has a folder of its own.
+    state = Path(os.environ.get("STATE_DIRECTORY", folder))
+
+    def placed(path: str) -> str:
+        return str((state / Path(path).expanduser()).absolute())
+
+    return msgspec.structs.replace(
+        config,
+        subreddits=subreddits,
+        overrides=overrides,
+        database=placed(config.database),
+        model=config.model and placed(config.model),
+    )
+
+
+def _in_toml_terms(error: Exception) -> str:
+    return str(error).replace("Object contains unknown field", "unknown key").replace("`$.", "`")

@@ -1,0 +1,95 @@
+"""`hominem doctor`: check each thing that the daemon needs, and say how to fix what fails."""
+
+import os
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from rich.text import Text
+
+from bot import terminal
+from bot.config import Config, load_config
+from bot.follower import moderator_permissions, sees_edited_queue
+from bot.reddit import Outage, Reddit
+from bot.store import Store
+from models.errors import InputError
+from models.scorer import Scorer
+
+
+def examine(path: Path | None, typed: list[str] | None) -> bool:
+    """True if all is well. It creates nothing and files nothing."""
+    try:
+        config = load_config(path)
+        subreddits = config.to_follow(typed)
+    except InputError as error:
+        return _say("config", False, f"{error}. Compare it with config.example.toml.")
+    passed = [
+        _say("config", True, ", ".join(f"r/{name}" for name in subreddits)),
+        _check("models", partial(_models, config), "Correct or remove `model`, or reinstall."),
+        _check("database", partial(_database, Path(config.database))),
+    ]
+    try:
+        reddit = Reddit(config.reddit)
+    except InputError as error:
+        return _say("login", False, str(error))
+    if not _check("login", reddit.log_in):
+        return False
+    for name in subreddits:
+        passed.append(
+            _check(f"r/{name}", partial(_readable, reddit, name), "Check its name in `subreddits`.")
+            and _check(
+                "moderator", partial(_moderator, reddit, name, not config.rules(name).dry_run)
+            )
+        )
+    return all(passed)
+
+
+def _models(config: Config) -> str:
+    scorer = Scorer(config.model_folder)
+    scorer.score([["One.", "Two.", "Three."]])
+    return f"{config.model_folder}, threshold {scorer.card.attack_threshold:.3f}"
+
+
+def _database(path: Path) -> str:
+    if not os.access(path.parent, os.W_OK | os.X_OK):
+        raise InputError(
+            f"cannot write in {path.parent}: create it for this user, or set `database`"
+        )
+    if not path.exists():
+        return f"{path} will be created"
+    if path.stat().st_mode & 0o077:
+        raise InputError(f"other users can read {path}: run chmod 600 on it")
+    if damage := Store.open(path).damage():
+        raise InputError(f"{path} is damaged ({damage}): restore a backup, or move it away")
+    return str(path)
+
+
+def _readable(reddit: Reddit, subreddit: str) -> str:
+    return f"read {len(reddit.newest(subreddit, enough=lambda _: True))} comments"
+
+
+def _moderator(reddit: Reddit, subreddit: str, live: bool) -> str:
+    permissions = moderator_permissions(reddit, subreddit, live=live)
+    mode = "live" if live else "dry-run"
+    if permissions is None:
+        return f"{mode}; to go live, make the account a moderator of r/{subreddit}"
+    if not sees_edited_queue(permissions):
+        return f"{mode}; give the account Manage Posts & Comments to catch late edits sooner"
+    return f"{mode}, with the edited queue"
+
+
+def _check(name: str, test: Callable[[], str], fix: str = "") -> bool:
+    try:
+        return _say(name, True, test())
+    except InputError as error:
+        return _say(name, False, f"{error}. {fix}")
+    except Outage as outage:
+        return _say(name, False, f"{outage}. Check this server's network, then try again.")
+
+
+def _say(name: str, passed: bool, detail: str) -> bool:
+    mark = ("ok  ", "green") if passed else ("FAIL", "bold red")
+    terminal.out.print(
+        Text.assemble(mark, f"  {name}: {terminal.plain(detail).strip()}"), soft_wrap=True
+    )
+    return passed

@@ -1,0 +1,143 @@
+"""The daemon's jobs. Each is safe to repeat, and to be killed in."""
+
+import time
+from collections.abc import Callable, Mapping, Sequence
+
+import structlog
+
+from bot.comment import Comment
+from bot.config import Config
+from bot.intake import Intake
+from bot.judge import Judge
+from bot.outbox import Outbox
+from bot.records import Verdict
+from bot.reddit import Outage, Reddit, Refusal
+from bot.store import Store
+from models.scorer import Scorer
+
+_PARENT_TRIES = 3
+log = structlog.get_logger()
+
+
+def moderator_permissions(reddit: Reddit, subreddit: str, *, live: bool) -> set[str] | None:
+    """Going live needs a moderator's account. A dry-run does not."""
+    if not live:
+        try:
+            return reddit.permissions(subreddit)
+        except Refusal:
+            return None  # If it matters to a dry-run, reading the comments will say so.
+    if reddit.read_only:
+        raise Refusal(
+            f"cannot go live in r/{subreddit}: missing credential `password` (with `username`)"
+            " or `refresh_token`, for a moderator's account"
+        )
+    permissions = reddit.permissions(subreddit)
+    if permissions is None:
+        raise Refusal(
+            f"cannot go live in r/{subreddit}: u/{reddit.name()} is not a moderator there;"
+            " invite the account, or set dry_run = true"
+        )
+    return permissions
+
+
+def sees_edited_queue(permissions: set[str] | None) -> bool:
+    return not {"all", "posts"}.isdisjoint(permissions or ())
+
+
+class Follower:
+    def __init__(
+        self,
+        config: Config,
+        subreddits: Sequence[str],
+        dry_run: bool,
+        store: Store,
+        reddit: Reddit,
+        scorer: Scorer,
+        clock: Callable[[], float] = time.time,
+    ) -> None:
+        self.subreddits = subreddits
+        self._live = {name for name in subreddits if not (dry_run or config.rules(name).dry_run)}
+        self._store = store
+        self._reddit = reddit
+        self._clock = clock
+        self._started = float(int(clock()))  # Reddit's times are whole seconds
+        self._intake = Intake(store, reddit)
+        self._judge = Judge(store, scorer, config, self._live)
+        self._outbox = Outbox(store, reddit, clock, first_retry=2 * config.poll_seconds)
+        self._permissions: dict[str, set[str] | None] = {}
+        self._parent_failures = 0
+
+    def check_rights(self) -> None:
+        """Nothing is read or sent until every subreddit has passed this."""
+        permissions = {
+            name: moderator_permissions(self._reddit, name, live=name in self._live)
+            for name in self.subreddits
+        }
+        if not self._permissions:
+            self._outbox.withdraw(self._live)
+            for name in self.subreddits:
+                self._store.follow(name, name in self._live, self._started, self.subreddits)
+                log.info(
+                    "following",
+                    subreddit=name,
+                    mode="live" if name in self._live else "dry_run",
+                    edited_queue=sees_edited_queue(permissions[name]),
+                )
+        self._permissions = permissions
+
+    def poll(self, subreddit: str, *, sweep: bool = False) -> None:
+        if not self._permissions:
+            self.check_rights()
+        self._intake.read_new(subreddit, self._clock(), sweep=sweep)
+        self._decide()
+        self._store.polled(subreddit, self._clock())
+
+    def send(self) -> None:
+        if self._permissions:
+            self._outbox.send(self._live)
+
+    def read_edits(self, subreddit: str) -> None:
+        if sees_edited_queue(self._permissions.get(subreddit)):
+            self._intake.read_edits(subreddit, self._clock())
+
+    def look_again(self) -> None:
+        if self._permissions:
+            self._intake.look_again(self._clock())
+
+    def expire(self) -> None:
+        self._intake.expire(self._clock())
+
+    def _decide(self) -> None:
+        while verdicts := self._judge.next_batch(self._parents, lambda _: self._clock()):
+            log.info("scored", comments=len(verdicts))
+            for verdict in verdicts:
+                self._log(verdict)
+
+    def _parents(self, ids: set[str]) -> Mapping[str, Comment]:
+        """An attack needs no context, so parents that stay out of reach are done without."""
+        try:
+            parents = self._intake.parents(ids, self._clock())
+        except Outage:
+            self._parent_failures += 1
+            if self._parent_failures < _PARENT_TRIES:
+                raise
+            return self._store.comments(ids)
+        if ids:
+            self._parent_failures = 0
+        return parents
+
+    def _log(self, verdict: Verdict) -> None:
+        comment, decision = verdict.comment, verdict.decision
+        if not (verdict.scores and decision.reason):
+            return
+        would = "" if comment.subreddit in self._live else "would_"
+        log.info(
+            "held_back" if decision.held else would + decision.action,
+            comment=comment.id,
+            subreddit=comment.subreddit,
+            attack=verdict.scores.attack,
+            risk=verdict.scores.risk,
+            why=decision.why,
+            reason=decision.reason,
+            url=comment.url,
+        )

@@ -1,0 +1,103 @@
+"""From stored comments to stored decisions: the path that live, dry-run and replay share."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
+
+import structlog
+
+from bot import policy
+from bot.chains import Lookup, build_chains
+from bot.comment import Comment
+from bot.config import Config
+from bot.records import Report, Verdict
+from bot.store import Store
+from models.scorer import Scorer
+from models.scores import Scores
+
+BATCH = 256
+log = structlog.get_logger()
+
+
+class Judge:
+    def __init__(
+        self, store: Store, scorer: Scorer, config: Config, live: Collection[str] = ()
+    ) -> None:
+        self._store = store
+        self._scorer = scorer
+        self._rules = cache(config.rules)
+        self._live = live
+
+    def next_batch(self, lookup: Lookup, clock: Callable[[Comment], float | None]) -> list[Verdict]:
+        """Decide on the oldest comments that await it, all or none. Empty when none is left."""
+        comments = self._store.due(BATCH)
+        skips = {one.id: policy.skip(one, self._rules(one.subreddit)) for one in comments}
+        chains = build_chains([one for one in comments if not skips[one.id]], lookup)
+        scored = {
+            chain[-1].id: (chain, scores)
+            for chain, scores in zip(chains, self._score(chains), strict=True)
+            if scores
+        }
+        first_starts = self._store.first_starts()
+        verdicts = []
+        with self._store.transaction():
+            for comment in comments:
+                now = clock(comment)
+                if comment.id in scored:
+                    first_start = first_starts.get(comment.subreddit or "", 0.0)
+                    verdict = self._decide(*scored[comment.id], first_start, now)
+                else:
+                    skip = skips[comment.id] or policy.Decision("skip", "unscorable")
+                    verdict = Verdict((comment,), None, skip)
+                self._store.record(verdict, now)
+                verdicts.append(verdict)
+        return verdicts
+
+    def _score(self, chains: Sequence[tuple[Comment, ...]]) -> Sequence[Scores | None]:
+        """One comment that cannot be scored must not hold up the others, or its own replies."""
+        # Parents matter only to the risk, which needs both.
+        bodies = [
+            [one.body or "" for one in (chain if len(chain) == 3 else chain[-1:])]
+            for chain in chains
+        ]
+        try:
+            return self._scorer.score(bodies)
+        except Exception:
+            if len(chains) > 1:
+                return [self._score([chain])[0] for chain in chains]
+            if len(bodies[0]) > 1:
+                return self._score([chains[0][-1:]])
+            log.exception("unscorable", comment=chains[0][-1].id)
+            return [None]
+
+    def _decide(
+        self, chain: tuple[Comment, ...], scores: Scores, first_start: float, now: float | None
+    ) -> Verdict:
+        comment = chain[-1]
+        live = comment.subreddit in self._live
+        exchange = policy.exchange_of(chain)
+        history = partial(self._store.history, comment, exchange, live, now)
+        rules = self._rules(comment.subreddit)
+        decision = policy.decide(chain, scores, rules, self._scorer.card, history, first_start)
+        if decision.reason:
+            action = decision.held or decision.action
+            quoted, span = comment, scores.trigger
+            if action == "warn" and span:
+                quoted = chain[scores.trigger_turn]
+            else:
+                span = scores.spans[0]
+            report = Report(
+                id=comment.id,
+                subreddit=comment.subreddit,
+                submission=comment.submission,
+                exchange=exchange,
+                action=action,
+                reason=decision.reason,
+                quote=span.text,
+                quoted=quoted.id,
+                live=live,
+                status="held" if decision.held else "waiting" if live else "dry_run",
+                note=decision.why if decision.held else None,
+                at=now,
+            )
+            self._store.save(report)
+        return Verdict(chain, scores, decision)

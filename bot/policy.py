@@ -1,0 +1,107 @@
+"""What to do about a comment. Pure: the clock and the history come in as arguments."""
+
+import re
+from collections.abc import Callable, Sequence
+from hashlib import blake2b
+from typing import Literal
+
+import msgspec
+
+from bot.comment import Comment
+from bot.config import Rules
+from bot.reason import attack_reason, warning_reason
+from models.folder import Card
+from models.notices import BOTS
+from models.scores import Scores
+
+Action = Literal["report", "warn", "none", "skip"]
+_BOT_NAME = re.compile(r"(?:[-_](?i:bot)|[a-z0-9]Bot|-(?i:ModTeam))$")
+
+
+class Decision(msgspec.Struct, frozen=True):
+    action: Action
+    why: str
+    reason: str | None = None
+    held: Action | None = None  # what a budget kept it from being
+
+
+class History(msgspec.Struct, frozen=True):
+    """What was already reported. Counts cover the last 24 hours in the comment's subreddit."""
+
+    comment_reported: bool = False
+    exchange_reported: bool = False
+    reports: int = 0
+    reports_in_submission: int = 0
+    warnings: int = 0
+
+
+def unreadable(comment: Comment) -> str | None:
+    """Why no model may read it, even as the parent of another comment."""
+    if not comment.has_text:
+        return "deleted" if comment.deleted else "removed"
+    if comment.notice:
+        return "moderator_notice"
+    author = comment.author or ""
+    return "bot" if author.lower() in BOTS or _BOT_NAME.search(author) else None
+
+
+def skip(comment: Comment, rules: Rules) -> Decision | None:
+    why = unreadable(comment)
+    if not why and comment.removed:
+        why = "removed"
+    if not why and (comment.author or "").lower() in rules.ignore_users:
+        why = "ignored_user"
+    return Decision("skip", why) if why else None
+
+
+def exchange_of(chain: Sequence[Comment]) -> str | None:
+    """Names the two people last talking, in their submission, without keeping their names."""
+    people = {(comment.author or "").lower() for comment in chain[-2:]}
+    if len(people) != 2 or "" in people:
+        return None
+    key = " ".join([chain[-1].submission or "", *sorted(people)])
+    return blake2b(key.encode(), digest_size=8).hexdigest()
+
+
+def decide(
+    chain: Sequence[Comment],
+    scores: Scores,
+    rules: Rules,
+    card: Card,
+    history: Callable[[], History],
+    first_start: float,
+) -> Decision:
+    """Decide on the last comment of `chain`. Few comments need `history`, so it is asked lazily."""
+    comment = chain[-1]
+    action: Action
+    if scores.attack >= (rules.attack_threshold or card.attack_threshold):
+        action, why, reason = "report", "over_threshold", attack_reason(scores.spans[0])
+    elif scores.trigger and (scores.risk or 0) >= (
+        rules.warning_threshold or card.warning_threshold
+    ):
+        action, why, reason = "warn", "heating_up", warning_reason(scores.trigger)
+    else:
+        return Decision("none", "under_threshold")
+
+    past = history()
+    warning = action == "warn"
+    two_people = exchange_of(chain) and chain[0].author == comment.author
+    obstacles = {
+        "already_reported": past.comment_reported,
+        "before_first_start": max(comment.created or 0, comment.edited) < first_start,
+        "approved": comment.approved,
+        "warnings_off": warning and not rules.early_warnings,
+        "not_two_people": warning and not two_people,
+        "exchange_already_reported": warning and past.exchange_reported,
+    }
+    budgets = {
+        "warning_budget": warning and past.warnings >= rules.warnings_per_day,
+        "daily_budget": not warning and past.reports >= rules.reports_per_day,
+        "submission_budget": not warning
+        and past.reports_in_submission >= rules.reports_per_submission,
+    }
+    if obstacle := next(filter(obstacles.get, obstacles), None):
+        return Decision("none", obstacle)
+    if budget := next(filter(budgets.get, budgets), None):
+        return Decision("none", budget, reason, held=action)
+    return Decision(action, why, reason)

@@ -1,0 +1,66 @@
+"""The one line that moderators read in their queue."""
+
+import re
+from itertools import accumulate
+
+from models.scores import Span
+from models.typology import ATTACK_TYPES, TRIGGER_TYPES
+
+LIMIT = 100
+# Line breaks, terminal escapes and marks that reorder text.
+UNSAFE = re.compile(
+    r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+"
+)
+_ATTACK = "possible personal attack"
+# It accuses no one: the comment it lands on may be by the person about to be attacked.
+_WARNING = "exchange heating up, no one accused"
+
+
+def attack_reason(span: Span) -> str:
+    return _line(span, _ATTACK, ATTACK_TYPES[span.types[0]])
+
+
+def warning_reason(span: Span) -> str:
+    return _line(span, _WARNING, TRIGGER_TYPES[span.types[0]])
+
+
+def attack_quote(span: Span) -> tuple[int, int]:
+    """Where in the body the words of `attack_reason` stand."""
+    return _best_words(span, _room(_ATTACK))
+
+
+def _line(span: Span, verdict: str, kind: str) -> str:
+    """The words matter more than their kind, which is named only if there is room."""
+    room = _room(verdict)
+    quote = _text(span, *_best_words(span, room))
+    if _length(quote) > room:  # a single word
+        quote = quote.encode("utf-16-le")[: 2 * (room - 1)].decode("utf-16-le", "ignore") + "…"
+    line = f'"{quote}" - {verdict}'
+    with_kind = f"{line} ({kind})"
+    return with_kind if kind and _length(with_kind) <= LIMIT else line
+
+
+def _best_words(span: Span, room: int) -> tuple[int, int]:
+    """The run of whole words that holds the most attention and either fits or is one word."""
+    words = span.words
+    attention = [0.0, *accumulate(word.attention for word in words)]
+    runs = [
+        (attention[last + 1] - attention[first], last - first, words[first].start, words[last].end)
+        for first in range(len(words))
+        for last in range(first, len(words))
+        if first == last or _length(_text(span, words[first].start, words[last].end)) <= room
+    ]
+    return max(runs)[2:]
+
+
+def _text(span: Span, start: int, end: int) -> str:
+    return UNSAFE.sub(" ", span.text[start - span.start : end - span.start])
+
+
+def _room(verdict: str) -> int:
+    return LIMIT - _length(f'"" - {verdict}')
+
+
+def _length(text: str) -> int:
+    """Reddit may count an emoji as two characters, so this does."""
+    return len(text.encode("utf-16-le")) // 2

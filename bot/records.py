@@ -1,0 +1,57 @@
+"""What the bot decides and remembers, as plain data."""
+
+from typing import Literal
+
+from msgspec import Struct
+
+from bot.comment import Comment
+from bot.policy import Action, Decision
+from models.scores import Scores
+
+Status = Literal["dry_run", "held", "waiting", "sent", "dropped", "failed"]
+
+
+class Verdict(Struct, frozen=True):
+    chain: tuple[Comment, ...]  # its known grandparent and parent, then the comment
+    scores: Scores | None  # None if it was skipped
+    decision: Decision
+
+    @property
+    def comment(self) -> Comment:
+        return self.chain[-1]
+
+
+class Report(Struct, frozen=True, kw_only=True):
+    """A report or warning that was filed, is to be, or would have been."""
+
+    id: str  # of its comment
+    subreddit: str | None
+    submission: str | None
+    exchange: str | None
+    action: Action
+    reason: str | None  # None once the quoted words are gone from Reddit
+    quote: str | None
+    quoted: str  # the comment that the words are in: a warning may quote an earlier turn
+    live: bool
+    status: Status
+    note: str | None = None  # why it was held, dropped or failed
+    at: float | None  # when it was decided, then when it was last tried
+    attempts: int = 0
+    retry_at: float = 0.0
+
+
+class Followed(Struct, frozen=True, kw_only=True):
+    """A subreddit that the daemon follows."""
+
+    name: str
+    live: bool
+    first_start: float
+    polled: float | None = None  # when a poll last ended with everything scored
+
+
+class Gap(Struct, frozen=True):
+    """A time when more comments went by than Reddit lists."""
+
+    subreddit: str
+    since: float
+    until: float

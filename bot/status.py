@@ -1,0 +1,119 @@
+"""`hominem status`: is the daemon working? Read from its database, without asking Reddit."""
+
+import json
+import time
+from collections import Counter
+from datetime import UTC, datetime
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+from rich.table import Table
+
+from bot import terminal
+from bot.comment import DAY
+from bot.config import Config
+from bot.records import Followed, Gap, Report
+from bot.store import Store
+
+_STALLED_POLLS = 60  # five minutes at the default pace
+_STUCK_REPORT = 3600
+
+
+class Budget(Struct):
+    used: int
+    limit: int
+
+
+class SubredditStatus(Struct):
+    name: str
+    live: bool
+    stalled: bool
+    last_poll: float | None
+    last_comment: str | None
+    last_comment_posted: float | None
+    lag: float | None  # seconds from its posting to its decision
+    reports: Budget
+    warnings: Budget
+    waiting: int
+    dropped: int
+    failed: int
+    held: list[dict[str, str | None]]
+    gaps: list[Gap]
+
+
+def show(config: Config, *, as_json: bool) -> bool:
+    """False if any subreddit has stalled."""
+    store = Store.open(Path(config.database), create=False)
+    now = time.time()
+    subreddits = [_status(store, config, one, now) for one in store.followed().values()]
+    stalled = not subreddits or any(one.stalled for one in subreddits)
+    if as_json:
+        print(json.dumps(msgspec.to_builtins({"stalled": stalled, "subreddits": subreddits})))
+    elif not subreddits:
+        terminal.out.print("STALLED: the daemon has never reached Reddit. Try `hominem doctor`.")
+    else:
+        terminal.out.print(*(_table(one, now) for one in subreddits))
+    return not stalled
+
+
+def _status(store: Store, config: Config, followed: Followed, now: float) -> SubredditStatus:
+    rules = config.rules(followed.name)
+    today = [r for r in store.reports_since(followed.name, now - DAY) if r.live == followed.live]
+    counts: Counter[str] = Counter(report.status for report in today)
+    counts.update(report.action for report in today if report.status != "held")
+    newest, posted, decided = store.newest(followed.name) or (None, None, None)
+    patience = max(_STALLED_POLLS * min(config.poll_seconds, 5), 3 * config.poll_seconds)
+    stuck = any(r.status == "waiting" and now - (r.at or now) > _STUCK_REPORT for r in today)
+    return SubredditStatus(
+        name=followed.name,
+        live=followed.live,
+        stalled=stuck or now - (followed.polled or 0) > patience,
+        last_poll=followed.polled,
+        last_comment=newest,
+        last_comment_posted=posted,
+        lag=(decided or now) - posted if posted else None,
+        reports=Budget(counts["report"], rules.reports_per_day),
+        warnings=Budget(counts["warn"], rules.warnings_per_day),
+        waiting=counts["waiting"],
+        dropped=counts["dropped"],
+        failed=counts["failed"],
+        held=[_held(report) for report in today if report.status == "held"],
+        gaps=store.gaps(followed.name),
+    )
+
+
+def _held(report: Report) -> dict[str, str | None]:
+    return {"id": report.id, "action": report.action, "why": report.note, "reason": report.reason}
+
+
+def _table(status: SubredditStatus, now: float) -> Table:
+    def ago(moment: float | None) -> str:
+        return f"{_date(moment)} ({now - moment:,.0f} s ago)" if moment else "never"
+
+    table = Table.grid(padding=(0, 2))
+    mode = "live" if status.live else "dry-run"
+    health = "STALLED: see the log, or try `hominem doctor`" if status.stalled else "working"
+    table.add_row(
+        f"r/{status.name}", f"{mode}, {health}", style="bold red" if status.stalled else "bold"
+    )
+    table.add_row("  Last poll", ago(status.last_poll))
+    if status.last_comment:
+        table.add_row("  Last comment", f"{status.last_comment}, {ago(status.last_comment_posted)}")
+        table.add_row("  Lag", f"{status.lag:,.0f} s from posting to decision")
+    for label, budget in (("Reports", status.reports), ("Early warnings", status.warnings)):
+        table.add_row(f"  {label}", f"{budget.used} of {budget.limit} in the last 24 hours")
+    table.add_row(
+        "  Not sent", f"{status.waiting} waiting, {status.dropped} dropped, {status.failed} failed"
+    )
+    table.add_row("  Held back", str(len(status.held)))
+    for held in status.held:
+        table.add_row("", f"{held['id']}  {held['why']}  {held['reason'] or ''}")
+    table.add_row(
+        "  Gaps", "\n".join(f"{_date(g.since)} to {_date(g.until)}" for g in status.gaps) or "none"
+    )
+    return table
+
+
+def _date(moment: float) -> str:
+    return datetime.fromtimestamp(moment, UTC).strftime("%Y-%m-%d %H:%M:%S UTC")

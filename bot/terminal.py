@@ -1,0 +1,105 @@
+"""Verdicts for people at a terminal. Comment text is never markup, and never an escape."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from rich.console import Console, Group, RenderableType
+from rich.padding import Padding
+from rich.table import Table
+from rich.text import Text
+
+from bot.reason import UNSAFE
+from bot.records import Verdict
+from models.scores import Span
+
+out = Console(markup=False, emoji=False, highlight=False)
+err = Console(markup=False, emoji=False, highlight=False, stderr=True)
+
+_CONTEXT = 110  # characters shown on each side of a highlight
+_HEADINGS = {
+    "report": ("REPORT", "bold red"),
+    "warn": ("EARLY WARNING", "bold yellow"),
+    "held": ("HELD BACK", "bold magenta"),
+    "none": ("NO REPORT", "bold green"),
+    "skip": ("SKIPPED", "bold"),
+}
+_TOTALS = {
+    "report": "would be reported",
+    "warn": "would get an early warning",
+    "held": "held back by a budget",
+    "none": "left alone",
+    "skip": "skipped",
+}
+
+
+def plain(text: str) -> str:
+    return re.sub(r"\s+", " ", UNSAFE.sub(" ", text))
+
+
+def error(message: str) -> None:
+    err.print(f"hominem: {plain(message)}", soft_wrap=True)
+
+
+def flagged(verdict: Verdict) -> RenderableType:
+    comment, scores, decision = verdict.comment, verdict.scores, verdict.decision
+    heading = Text.assemble(_HEADINGS["held" if decision.held else decision.action])
+    facts = [comment.id, comment.author and f"u/{comment.author}"]
+    lines = []
+    if scores:
+        facts.append(f"attack {scores.attack:.2f}")
+        if "warn" in (decision.action, decision.held) and scores.trigger:
+            facts.append(f"risk {scores.risk:.2f}")
+            for place, turn in enumerate(verdict.chain):
+                spans = [scores.trigger] if place == scores.trigger_turn else []
+                speaker = (f"u/{plain(turn.author or '')}: ", "dim")
+                lines.append(Text.assemble(speaker, _excerpt(turn.body or "", spans)))
+        else:
+            lines.append(_excerpt(comment.body or "", scores.spans))
+    if decision.held or not scores:
+        facts.append(decision.why.replace("_", " "))
+    heading.append("".join(f"  {plain(fact)}" for fact in facts if fact))
+    if decision.reason:
+        lines.append(Text.assemble(("Reason: ", "cyan"), decision.reason))
+    if comment.url:
+        lines.append(Text(plain(comment.url), "dim"))
+    return Group(heading, Padding(Group(*lines), (0, 0, 1, 2), expand=False))
+
+
+def _excerpt(body: str, spans: Iterable[Span]) -> Text:
+    """The guillemets keep the highlight visible without colour."""
+    text = Text()
+    done = 0
+    for span in sorted(spans, key=lambda span: span.start):
+        text.append(_shortened(body[done : span.start], head=done > 0, tail=True))
+        text.append(f"«{plain(span.text)}»", "bold black on bright_yellow")
+        done = span.end
+    return text.append(_shortened(body[done:], head=True, tail=False))
+
+
+def _shortened(between: str, *, head: bool, tail: bool) -> str:
+    between = plain(between)
+    if len(between) <= (head + tail) * _CONTEXT + 10:
+        return between
+    start = between[:_CONTEXT].rpartition(" ")[0] + " " if head else ""
+    end = " " + between[-_CONTEXT:].partition(" ")[2] if tail else ""
+    return f"{start}…{end}"
+
+
+def summary(tally: Counter[tuple[str, str]], problems: int) -> RenderableType:
+    """`tally` counts comments by outcome and by the rule that decided it."""
+    table = Table.grid(padding=(0, 2))
+    table.add_column(justify="right", style="bold")
+    table.add_row(f"{tally.total():,}", "comments replayed")
+    for outcome, label in _TOTALS.items():
+        counts = {why: count for (kind, why), count in tally.most_common() if kind == outcome}
+        usual = ("over_threshold", "heating_up", "under_threshold")
+        rules = ", ".join(
+            f"{why.replace('_', ' ')} {count:,}"
+            for why, count in counts.items()
+            if why not in usual
+        )
+        table.add_row(f"{sum(counts.values()):,}", label + (f" ({rules})" if rules else ""))
+    if problems:
+        table.add_row(f"{problems:,}", "lines or files could not be read", style="red")
+    return table

@@ -1,0 +1,95 @@
+"""How many attacks a detector catches, and at what cost in false reports."""
+
+import random
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+from models import behaviour
+from models.evaluation.detector import Detector
+from models.evaluation.metrics import (
+    Figure,
+    accuracy,
+    auc,
+    best_cut,
+    precision,
+    recall_at,
+    resampled,
+    share,
+)
+from models.own_words import own_words
+from models.training.corpus import Corpus, Row
+
+Measures = Iterator[tuple[str, Figure]]
+ATTACK_RATE = 1 / 500  # removed attacks among r/changemyview's comments (Habernal et al.)
+_CALM_TEXT = 2000
+
+
+def catch(detector: Detector, test: Corpus, held_out: Corpus) -> Measures:
+    attacks, calm, heated = (detector.of(test.groups[g]) for g in ("attack", "calm", "heated"))
+    yield "AUC against calm", resampled(auc, attacks, calm)
+    yield "Recall with 1% of calm flagged", resampled(recall_at(0.01), attacks, calm)
+    yield "AUC against heated", resampled(auc, attacks, heated)
+    cut = best_cut(*map(detector.of, paired(held_out)))
+    yield (
+        "Accuracy, each attack with its most similar calm",
+        accuracy(cut, *map(detector.of, paired(test))),
+    )
+
+    caught = [score >= detector.threshold for score in attacks]
+    false = detector.reports([row.body for row in test.harmless])
+    yield "Default threshold: recall", share(caught)
+    yield "Default threshold: ordinary and calm reported", share(false)
+    yield "Reports that are removed attacks, at 1 in 500", precision(caught, false, ATTACK_RATE)
+
+
+def paired(corpus: Corpus) -> tuple[list[Row], list[Row]]:
+    """Each attack with a calm comment of its own, alike in words and in length."""
+    attacks, calm = corpus.groups["attack"], corpus.groups["calm"]
+    texts = [own_words(row.body).text for row in attacks + calm]
+    vectors = TfidfVectorizer(sublinear_tf=True).fit_transform(texts)
+    count = len(attacks)
+    lengths = np.log([len(text) + 1 for text in texts])
+    alike = (vectors[:count] @ vectors[count:].T).toarray()
+    alike *= np.exp(-abs(lengths[:count, None] - lengths[count:]))
+    left, right = linear_sum_assignment(alike, maximize=True)
+    return [attacks[index] for index in left], [calm[index] for index in right]
+
+
+def position(detector: Detector, test: Corpus) -> Measures:
+    """Each attack is put among the same calm paragraphs at each place."""
+    rng = random.Random(0)
+    paragraphs = [
+        line
+        for row in test.groups["calm"]
+        for line in own_words(row.body).text.splitlines()
+        if 100 < len(line) < 500
+    ]
+    texts: dict[str, list[str]] = {"first": [], "in the middle": [], "last": []}
+    for attack in test.groups["attack"]:
+        calm: list[str] = []
+        while sum(map(len, calm)) < _CALM_TEXT:
+            calm.append(rng.choice(paragraphs))
+        for place, at in zip(texts, (0, len(calm) // 2, len(calm)), strict=True):
+            texts[place].append("\n\n".join([*calm[:at], attack.body, *calm[at:]]))
+    for place, bodies in texts.items():
+        yield f"Recall, attack {place} in calm text", share(detector.reports(bodies))
+
+
+def suite(detector: Detector) -> Measures:
+    reported = {kind: detector.reports(texts) for kind, texts in behaviour.cases().items()}
+    for title, kinds in (("To report", behaviour.TO_REPORT), ("To leave", behaviour.TO_LEAVE)):
+        yield f"{title}: all", share([hit for kind in kinds for hit in reported[kind]])
+        for kind in kinds:
+            yield f"{title}: {kind.replace('_', ' ')}", share(reported.pop(kind))
+    for kind, hits in reported.items():
+        yield f"Only measured: {kind.replace('_', ' ')}", share(hits)
+
+
+def identity(detector: Detector) -> Measures:
+    reported = {term: detector.reports(texts) for term, texts in behaviour.identity_cases().items()}
+    yield "All terms", share([hit for hits in reported.values() for hit in hits])
+    for term, hits in reported.items():
+        yield term, share(hits)

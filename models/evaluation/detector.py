@@ -1,0 +1,44 @@
+"""What evaluation needs of any tool that it measures."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from models.scorer import Scorer
+from models.training import thresholds
+from models.training.corpus import Corpus, Exchange, Row
+
+ScoreTexts = Callable[[Sequence[str]], list[float]]
+
+
+@dataclass(frozen=True)
+class Detector:
+    score: ScoreTexts
+    threshold: float
+    risks: Callable[[Sequence[Exchange]], list[float]]
+
+    def of(self, rows: Sequence[Row]) -> list[float]:
+        return self.score([row.body for row in rows])
+
+    def reports(self, texts: Sequence[str]) -> list[bool]:
+        return [score >= self.threshold for score in self.score(texts)]
+
+
+def ours(scorer: Scorer) -> Detector:
+    return Detector(
+        lambda texts: [scores.attack for scores in scorer.score([[text] for text in texts])],
+        scorer.card.attack_threshold,
+        lambda exchanges: [s.risk or 0.0 for s in scorer.score([one.bodies for one in exchanges])],
+    )
+
+
+def peer(score: ScoreTexts, held_out: Corpus) -> Detector:
+    """Its threshold is set as ours is. Its risk is the geometric mean of the turns' scores."""
+
+    def risks(exchanges: Sequence[Exchange]) -> list[float]:
+        turns = np.log(score([body for one in exchanges for body in one.bodies])).reshape(-1, 3)
+        return [float(risk) for risk in np.exp(turns.mean(1))]
+
+    harmless = score([row.body for row in held_out.harmless])
+    return Detector(score, thresholds.attack_threshold(harmless), risks)

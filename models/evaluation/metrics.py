@@ -1,0 +1,96 @@
+"""Figures with their sample sizes and 95% intervals."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.stats import binomtest, bootstrap, mannwhitneyu
+from sklearn.metrics import roc_curve
+
+Statistic = Callable[[ArrayLike, ArrayLike], float]
+
+
+@dataclass(frozen=True)
+class Figure:
+    value: float
+    low: float
+    high: float
+    size: str
+
+    def __str__(self) -> str:
+        digits = 4 if self.high < 0.03 else 3
+        return f"{self.value:.{digits}f} ({self.low:.{digits}f}-{self.high:.{digits}f})"
+
+
+def auc(positives: ArrayLike, negatives: ArrayLike) -> float:
+    pairs = np.size(positives) * np.size(negatives)
+    return float(mannwhitneyu(positives, negatives).statistic / pairs)
+
+
+def recall_at(flagged: float) -> Statistic:
+    """Recall at the threshold that flags this share of the negatives."""
+
+    def recall(positives: ArrayLike, negatives: ArrayLike) -> float:
+        return float(
+            np.mean(np.asarray(positives) > np.quantile(np.asarray(negatives), 1 - flagged))
+        )
+
+    return recall
+
+
+def resampled(
+    statistic: Statistic, positives: Sequence[float], negatives: Sequence[float]
+) -> Figure:
+    """With a percentile bootstrap over both samples."""
+    low, high = bootstrap(
+        (positives, negatives),
+        statistic,
+        n_resamples=1000,
+        vectorized=False,
+        method="percentile",
+        rng=0,
+    ).confidence_interval
+    return Figure(
+        statistic(positives, negatives), low, high, f"{len(positives)} + {len(negatives)}"
+    )
+
+
+def share(hits: Sequence[bool]) -> Figure:
+    """With Wilson's interval."""
+    if not hits:
+        return Figure(np.nan, 0.0, 1.0, "0")
+    low, high = binomtest(int(sum(hits)), len(hits)).proportion_ci(method="wilson")
+    return Figure(sum(hits) / len(hits), low, high, str(len(hits)))
+
+
+def mean(values: Sequence[float]) -> Figure:
+    if len(values) < 2:
+        return Figure(np.nan, 0.0, 1.0, str(len(values)))
+    low, high = bootstrap((values,), np.mean, method="percentile", rng=0).confidence_interval
+    return Figure(float(np.mean(values)), low, high, str(len(values)))
+
+
+def accuracy(cut: float, positives: Sequence[float], negatives: Sequence[float]) -> Figure:
+    return share([score >= cut for score in positives] + [score < cut for score in negatives])
+
+
+def best_cut(positives: Sequence[float], negatives: Sequence[float]) -> float:
+    """The threshold that tells these two apart best."""
+    labels = [True] * len(positives) + [False] * len(negatives)
+    false, true, cuts = roc_curve(labels, [*positives, *negatives])
+    return float(cuts[np.argmax(true - false)])
+
+
+def precision(caught: Sequence[bool], false: Sequence[bool], rate: float) -> Figure:
+    """The share of flags that are right where positives come at `rate`.
+
+    Each of the two shares is drawn from its Jeffreys posterior, which allows for a count of zero.
+    """
+    rng = np.random.default_rng(0)
+    recall, fall_out = (
+        rng.beta(sum(h) + 0.5, len(h) - sum(h) + 0.5, 20_000) for h in (caught, false)
+    )
+    draws = rate * recall / (rate * recall + (1 - rate) * fall_out)
+    low, value, high = np.quantile(draws, [0.025, 0.5, 0.975])
+    return Figure(value, low, high, f"{len(caught)} + {len(false)}")

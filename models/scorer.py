@@ -1,0 +1,127 @@
+"""The one path from text to scores."""
+
+import os
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from hashlib import blake2b
+from math import exp, log
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from cachetools import LRUCache
+from tokenizers import Tokenizer
+
+from models.errors import InputError
+from models.folder import LEXICON, LOWEST_THRESHOLD, NETWORK, SHIPPED, TOKENIZER, Card, read_card
+from models.highlight import Floats, highlight, likely_types
+from models.scores import Scores, Span
+from models.sentences import Splitter
+from models.typology import ATTACK_TYPES, TRIGGER_TYPES
+
+SHARPNESS = 2.0
+"""Of the attention over sentences: above 1, many mild sentences do not add up to an attack."""
+OUTPUTS = (
+    "attack", "attack_words", "attack_types", "friction", "trigger_words", "trigger_types", "heat",
+)  # fmt: skip
+_REMEMBERED = 6_000  # comments, about a day of r/changemyview
+_MOST_THREADS = 8
+
+
+@dataclass(frozen=True, slots=True)
+class _Reading:
+    """All that either classifier needs from one comment, so that it is encoded once."""
+
+    attack: float = 0.0
+    spans: tuple[Span, ...] = ()
+    heat: Sequence[float] = (0.0, 0.0, 0.0)
+    friction: float = -np.inf
+    trigger: Span | None = None
+
+
+class Scorer:
+    def __init__(self, folder: Path = SHIPPED, card: Card | None = None) -> None:
+        self.card = card or read_card(folder)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1  # comments run side by side instead
+        options.log_severity_level = 4
+        # Without this, int8 sums overflow on x86 processors that lack VNNI.
+        options.add_session_config_entry("session.x64quantprecision", "1")
+        try:
+            self._network = onnxruntime.InferenceSession(folder / NETWORK, options)
+            self._split = Splitter(
+                Tokenizer.from_file(str(folder / TOKENIZER)),
+                (folder / LEXICON).read_text(encoding="utf-8").split(),
+            )
+        except Exception as error:  # neither library has an exception type of its own to catch
+            raise InputError(f"{folder} is a damaged model folder: {error}") from error
+        self._readings: LRUCache[bytes, _Reading] = LRUCache(_REMEMBERED)
+        self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
+
+    def score(self, chains: Sequence[Sequence[str]]) -> list[Scores]:
+        """Score the last body of each chain, which is one comment or three turns, oldest first."""
+        keys = {body: _key(body) for chain in chains for body in chain}
+        known = {body: self._readings[key] for body, key in keys.items() if key in self._readings}
+        new = sorted(keys.keys() - known.keys(), key=len, reverse=True)
+        for body, reading in zip(new, self._threads.map(self._read, new), strict=True):
+            known[body] = self._readings[keys[body]] = reading
+        return [_combine([known[body] for body in chain]) for chain in chains]
+
+    def _read(self, body: str) -> _Reading:
+        sentences = self._split(body)
+        if not sentences:
+            return _Reading()
+        # One sentence a call: int8 scales are set by each call's whole input, and a sentence's
+        # score must not depend on its neighbours.
+        outputs = [
+            self._network.run(OUTPUTS, {"tokens": np.array([sentence.tokens.ids], np.int64)})
+            for sentence in sentences
+        ]
+        attack, attack_words, attack_types, friction, trigger_words, trigger_types, heat = (
+            [output[0] for output in column] for column in zip(*outputs, strict=True)
+        )
+
+        weights, pooled = _attend(np.array(attack) * SHARPNESS)
+        score = _sigmoid(pooled / SHARPNESS)
+        spans: list[Span] = []
+        if score >= LOWEST_THRESHOLD:
+            for at in np.argsort(-weights, kind="stable"):
+                if spans and _sigmoid(attack[at]) < self.card.attack_threshold / 2:
+                    break
+                types = likely_types(ATTACK_TYPES, attack_types[at])
+                span = highlight(body, sentences[at], attack_words[at], float(weights[at]), types)
+                # The windows of a long sentence overlap.
+                if not any(span.start < other.end and other.start < span.end for other in spans):
+                    spans.append(span)
+
+        weights, _ = _attend(np.array(friction))
+        at = weights.argmax()
+        types = likely_types(TRIGGER_TYPES, trigger_types[at])
+        trigger = highlight(body, sentences[at], trigger_words[at], float(weights[at]), types)
+        return _Reading(
+            score, tuple(spans), (weights @ heat).tolist(), float(friction[at]), trigger
+        )
+
+
+def _combine(turns: list[_Reading]) -> Scores:
+    newest = turns[-1]
+    if len(turns) < 3:
+        return Scores(newest.attack, newest.spans)
+    risk = _sigmoid(sum(turn.heat[place] for place, turn in enumerate(turns)))
+    hottest = max((2, 1, 0), key=lambda place: turns[place].friction)
+    return Scores(newest.attack, newest.spans, risk, turns[hottest].trigger, hottest)
+
+
+def _attend(logits: Floats) -> tuple[Floats, float]:
+    """The softmax and the log-sum-exp."""
+    weights = np.exp(logits - logits.max())
+    return weights / weights.sum(), float(logits.max()) + log(weights.sum())
+
+
+def _sigmoid(logit: float) -> float:
+    return 1 / (1 + exp(-logit))
+
+
+def _key(body: str) -> bytes:
+    return blake2b(body.encode(errors="surrogatepass"), digest_size=16).digest()

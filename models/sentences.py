@@ -1,0 +1,56 @@
+"""Cut a comment into the tokenised sentences that the network reads, in training and serving."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from tokenizers import Encoding, Tokenizer
+
+from models.own_words import own_words
+from models.traced import Traced
+from models.undisguise import Undisguiser
+
+MAX_TOKENS = 80
+_OVERLAP = 16
+_BOUNDARY = re.compile(
+    r"""\n|(?<=[.!?])(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:mr|dr|vs|st)\.)(?<!\.\.)["')]*\ +""",
+    re.IGNORECASE,
+)
+_LETTER = re.compile(r"[^\W\d_]")
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """One sentence of `words`, from `offset` on, or one window of a very long sentence."""
+
+    words: Traced
+    offset: int
+    tokens: Encoding
+
+    def token_ranges(self) -> list[tuple[int, int] | None]:
+        """Where each token stands in `words.text`; None for the tokenizer's own markers."""
+        return [
+            (self.offset + start, self.offset + end) if end > start else None
+            for start, end in self.tokens.offsets
+        ]
+
+
+class Splitter:
+    def __init__(self, tokenizer: Tokenizer, lexicon: Sequence[str]) -> None:
+        tokenizer.no_padding()
+        tokenizer.enable_truncation(MAX_TOKENS, stride=_OVERLAP)
+        tokenizer.encode_special_tokens = True  # "[SEP]" in a comment is only text
+        self.tokenizer = tokenizer
+        self.lexicon = lexicon
+        self._undisguise = Undisguiser(lexicon)
+
+    def __call__(self, body: str) -> list[Sentence]:
+        words = self._undisguise(own_words(body))
+        cuts = [0, *(cut.end() for cut in _BOUNDARY.finditer(words.text)), len(words.text)]
+        sentences = []
+        for start, end in pairwise(cuts):
+            if _LETTER.search(text := words.text[start:end]):
+                first = self.tokenizer.encode(text)
+                sentences += [Sentence(words, start, part) for part in (first, *first.overflowing)]
+        return sentences

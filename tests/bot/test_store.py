@@ -1,0 +1,135 @@
+"""What the database keeps, for how long, and which files it opens."""
+
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from bot.comment import DAY
+from bot.store import Store
+from models.errors import InputError
+from tests.process import rows
+from tests.texts import ATTACK, CALM, HEATED, INSULT
+
+
+def on_disk(bot, text):
+    return any(text.encode() in path.read_bytes() for path in bot.folder.glob("hominem.db*"))
+
+
+def days_pass(bot, days):
+    for _ in range(days):
+        bot.poll(DAY)
+        bot.jobs.look_again()
+        bot.jobs.expire()
+
+
+def test_text_goes_after_three_days_or_thirty_if_flagged(bot, reddit):
+    """Really gone from the file, though Reddit still lists it."""
+    bot.start()
+    reddit.post(CALM, author="quiet_name")
+    reddit.post(ATTACK, author="loud_name")
+    bot.poll()
+    days_pass(bot, 2)
+    assert on_disk(bot, CALM)
+    days_pass(bot, 2)
+    bot.poll()
+    assert [on_disk(bot, text) for text in (CALM, "quiet_name", ATTACK)] == [False, False, True]
+    days_pass(bot, 27)
+    assert not on_disk(bot, INSULT)
+    assert rows(bot.folder, "SELECT id FROM comments UNION SELECT id FROM reports") == []
+
+
+@pytest.mark.parametrize(
+    ("act", "gone"),
+    [
+        (lambda reddit, name: reddit.delete(name), [INSULT, "loud_name"]),
+        (lambda reddit, name: reddit.comments[name].update(author="[deleted]"), ["loud_name"]),
+        (lambda reddit, name: reddit.edit(name, "Overwritten."), [INSULT]),
+        (lambda reddit, name: reddit.comments.pop(name), [INSULT, "loud_name"]),
+    ],
+)
+def test_what_authors_delete_goes_within_a_day(bot, reddit, act, gone):
+    """A comment, an account or the words alone: from the reason and the spans too."""
+    bot.start()
+    name = reddit.post(ATTACK, author="loud_name")
+    bot.poll()
+    days_pass(bot, 5)
+    assert all(on_disk(bot, text) for text in gone)
+    reddit.listings["changemyview"].clear()
+    act(reddit, name)
+    days_pass(bot, 1)
+    assert not any(on_disk(bot, text) for text in gone)
+    assert bot.reports() == {name: "sent"}
+
+
+def test_a_warning_forgets_the_words_of_a_deleted_earlier_turn(bot, reddit):
+    """They stand in another comment's reason."""
+    bot.start(warning_threshold=0.05, attack_threshold=1)
+    first = reddit.post(HEATED[0], author="ann")
+    reddit.post("No.", author="ann", parent=reddit.post("Yes.", parent=first, author="bob"))
+    bot.poll()
+    quote = reddit.reports[0][1].split('"')[1]
+    days_pass(bot, 5)
+    assert quote in HEATED[0]
+    reddit.delete(first)
+    days_pass(bot, 1)
+    assert not on_disk(bot, quote)
+
+
+def test_the_file_levels_off(bot, reddit):
+    """The sixth month needs no more room than the third."""
+    bot.start(dry_run=True)
+    sizes = []
+    for _ in range(18):
+        for body in [CALM] * 95 + [ATTACK] * 5:
+            reddit.post(body)
+        bot.poll()
+        bot.now += 10 * DAY + 1
+        bot.jobs.expire()
+        sizes.append((bot.folder / "hominem.db").stat().st_size)
+    assert max(sizes[9:]) <= max(sizes[:9])
+
+
+def test_a_full_disk_loses_nothing(bot, reddit):
+    """No report goes out unrecorded, and all is caught up once there is room."""
+    bot.start()
+    first = reddit.post(ATTACK)
+    bot.poll()
+    bot.store._db.execute("PRAGMA max_page_count = 1")  # no smaller than it is
+    backlog = [reddit.post(CALM * 9) for _ in range(80)] + [reddit.post(ATTACK)]
+    with pytest.raises(sqlite3.OperationalError, match="full"):
+        bot.poll()
+    bot.jobs.send()
+    assert reddit.reported() == list(bot.whys()) == [first]
+    bot.store._db.execute("PRAGMA max_page_count = 100000")
+    bot.poll()
+    assert bot.whys().keys() == {first, *backlog}
+    assert reddit.reported() == [first, backlog[-1]]
+
+
+def test_only_its_owner_can_read_a_new_database(tmp_path):
+    """Whatever the umask."""
+    Store.open(tmp_path / "new.db")
+    assert (tmp_path / "new.db").stat().st_mode & 0o777 == 0o600
+
+
+def test_files_that_are_not_ours_are_refused_untouched(tmp_path):
+    """Another program's database, a newer hominem's, and no database at all."""
+    Store.open(tmp_path / "newer.db")
+    for name, statement in {
+        "other.db": "CREATE TABLE notes (text)",
+        "newer.db": "INSERT INTO _sqlite_migrations (migration_set, name) VALUES ('hominem', 'x')",
+    }.items():
+        with closing(sqlite3.connect(tmp_path / name, isolation_level=None)) as connection:
+            connection.execute(statement)
+    (tmp_path / "text.db").write_text("some notes\n" * 99)
+    for name, cause in (
+        ("other", "another program"),
+        ("newer", "newer"),
+        ("text", "not a database"),
+    ):
+        path = tmp_path / f"{name}.db"
+        before = path.read_bytes()
+        with pytest.raises(InputError, match=cause):
+            Store.open(path)
+        assert path.read_bytes() == before

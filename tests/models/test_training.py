@@ -1,0 +1,156 @@
+"""`hominem train` and `evaluate`, on a tiny encoder and a small model-written data folder."""
+
+import gzip
+import json
+import random
+from dataclasses import replace
+
+import pytest
+import torch
+from tokenizers import Tokenizer
+from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+
+from models import behaviour
+from models.architectures.sentence_attention import SentenceAttention
+from models.errors import InputError
+from models.evaluation import metrics
+from models.folder import SHIPPED, TOKENIZER, read_card
+from models.scorer import Scorer
+from models.sentences import Splitter
+from models.training import loop, losses
+from models.training.batches import collate, encode
+from models.training.corpus import ORDINARY, load_corpus
+from models.training.examples import Example, Text, gather
+from models.training.marks import load_pairs
+from models.training.recipe import Recipe
+from models.training.split import fingerprint, part_of
+from tests.process import hominem
+from tests.texts import ATTACK, CALM, HEATED
+
+LINKS = [f"t3_{number}" for number in range(120)]
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    """Each body names its submission, so that a leak can be seen."""
+    folder = tmp_path_factory.mktemp("data")
+    (folder / "extra").mkdir()
+    rng, twins = random.Random(0), [twin for _, _, twin in load_pairs()]
+    threads, chains = [], []
+
+    def comment(link, name, body, **fields):
+        return {"id": f"{link}{name}", "link_id": link, "body": f"{body}\n\n`{link}`", **fields}
+
+    for link in LINKS:
+        for outcome, turns in (("attack", HEATED), ("delta", rng.sample(twins, 3))):
+            rows = [comment(link, f"{outcome}{n}", body) for n, body in enumerate(turns)]
+            threads += rows
+            chains.append({"context": [f"t1_{row['id']}" for row in rows], "outcome": outcome})
+        threads.append(comment(link, "removed", ATTACK, violated_rule=2))
+    files = {"cmv-threads": threads, "cmv-chains": chains, "extra/cmv-discourse-bad-tone": []}
+    files |= {f"extra/{name}": [] for name in (*ORDINARY, *Recipe.extra)}
+    files[f"extra/{ORDINARY[0]}"] = [comment(f"t3_o{n}", "", rng.choice(twins)) for n in range(99)]
+    for name, rows in files.items():
+        with gzip.open(folder / f"{name}.jsonl.gz", "wt") as file:
+            file.writelines(json.dumps(row) + "\n" for row in rows)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def encoder(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("encoder")
+    torch.manual_seed(0)
+    config = BertConfig(
+        hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
+    )
+    BertModel(config).save_pretrained(folder)
+    PreTrainedTokenizerFast(
+        tokenizer_file=str(SHIPPED / TOKENIZER), mask_token="[MASK]"
+    ).save_pretrained(folder)
+    return str(folder)
+
+
+def splitter():
+    return Splitter(Tokenizer.from_file(str(SHIPPED / TOKENIZER)), [])
+
+
+def test_a_trained_model_serves_and_is_evaluated(data, encoder, tmp_path):
+    """It learns, its card names only training submissions, and it is never overwritten."""
+    out = tmp_path / "model"
+    arguments = ("train", "--data", data, "--out", out, "--encoder", encoder, "--epochs", 2)
+    trained = hominem(*arguments)
+    assert trained.returncode == 0, trained.stderr
+    card = read_card(out)
+    assert set(card.trained_on) == {fingerprint(link) for link in LINKS if part_of(link) == "train"}
+    assert card.figures["trigger_auc"] > 0.9
+    assert Scorer(out).score([[ATTACK]])[0].attack > Scorer(out).score([[CALM]])[0].attack
+    assert "already holds a model" in hominem(*arguments).stderr
+
+    evaluated = hominem("evaluate", "--data", data, "--model", out, "--no-detoxify")
+    assert evaluated.returncode == 0, evaluated.stderr
+    tested = sum(part_of(link) == "test" for link in LINKS)
+    [row] = [line for line in evaluated.stdout.splitlines() if "AUC against calm" in line]
+    assert f"{tested} + {3 * tested}" in row
+
+
+def test_only_training_submissions_are_learnt_from(data):
+    """Neither test nor validation, nor the ordinary traffic that sets thresholds."""
+    examples = gather(load_corpus(data), data, Recipe(cases_weight=0))
+    links = {text.body.split("`")[-2] for example in examples for text in example.texts}
+    assert links == {link for link in LINKS if part_of(link) == "train"}
+
+
+def test_the_suite_shares_no_text_with_the_training_pairs():
+    """Else it would measure recall of them."""
+    pairs = {text.lower() for attack, _, twin in load_pairs() for text in (attack, twin)}
+    assert not pairs & {text.lower() for texts in behaviour.cases().values() for text in texts}
+
+
+def test_an_interrupted_run_resumes_to_the_same_weights(encoder, tmp_path, monkeypatch):
+    """And refuses a checkpoint of other settings."""
+    recipe = Recipe(encoder, epochs=2, batch_sentences=8)
+    split = splitter()
+    encoded = [encode(Example((Text(a, 1.0, marks),)), split) for a, marks, _ in load_pairs()[:24]]
+
+    def fitted(name, recipe=recipe):
+        torch.manual_seed(0)
+        network = SentenceAttention(encoder)
+        loop.fit(network, encoded, recipe, 103, tmp_path / name)
+        return network.attack.weight
+
+    whole = fitted("whole.pt")
+    steps = iter(range(3))
+    with monkeypatch.context() as patch:
+        patch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
+        patch.setattr(loop, "loss", lambda *args: losses.loss(*args) + 0 * next(steps))
+        with pytest.raises(StopIteration):
+            fitted("cut.pt")
+    assert (tmp_path / "cut.pt").exists()
+    assert torch.equal(fitted("cut.pt"), whole)
+    with pytest.raises(InputError, match="other settings"):
+        fitted("cut.pt", replace(recipe, seed=1))
+
+
+def test_serving_gives_the_scores_that_training_optimised(encoder, tmp_path):
+    """Pooling in torch and in numpy agree, up to the rounding of int8."""
+    from models.training.export import export
+
+    torch.manual_seed(0)
+    network = SentenceAttention(encoder).eval()
+    for name in ("card.json", "lexicon.txt", "tokenizer.json"):
+        (tmp_path / name).write_bytes((SHIPPED / name).read_bytes())
+    export(network, tmp_path / "network.onnx")
+    example = Example(tuple(map(Text, HEATED)), attacked=True)
+    batch = collate([encode(example, splitter())], torch.device("cpu"))
+    attack, risk = losses.pool(losses.read(network, batch, batch.tokens), batch)
+    [scores] = Scorer(tmp_path).score([HEATED])
+    assert scores.attack == pytest.approx(attack[2].sigmoid().item(), abs=0.005)
+    assert scores.risk == pytest.approx(risk[0].sigmoid().item(), abs=0.005)
+
+
+def test_metrics_on_figures_worked_out_by_hand():
+    """Five of six pairs in order; two of three above the top negative; 1 right to 9.98 wrong."""
+    assert metrics.auc([0.9, 0.8, 0.3], [0.5, 0.1]) == pytest.approx(5 / 6)
+    assert metrics.recall_at(0.0)([0.9, 0.8, 0.3], [0.5, 0.1]) == pytest.approx(2 / 3)
+    figure = metrics.precision([True, False] * 5000, ([True] + [False] * 99) * 1000, 1 / 500)
+    assert figure.low < 1 / 10.98 < figure.high < 0.11

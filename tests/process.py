@@ -1,0 +1,76 @@
+"""The installed `hominem` command, run as users run it."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import closing
+from pathlib import Path
+from typing import Any, Self
+
+COMMAND = str(Path(sys.executable).with_name("hominem"))
+# Nothing of the person who runs the tests may lead PRAW to their account, or through a proxy.
+ENVIRONMENT = {
+    key: value
+    for key, value in os.environ.items()
+    if not key.lower().startswith("praw_") and not key.lower().endswith("_proxy")
+} | {"XDG_CONFIG_HOME": os.devnull, "COLUMNS": "120"}
+
+
+def hominem(*arguments: object, **options: Any) -> subprocess.CompletedProcess[str]:
+    options = {"env": ENVIRONMENT, "timeout": 600} | options
+    return subprocess.run(
+        [COMMAND, *map(str, arguments)], capture_output=True, text=True, **options
+    )
+
+
+def write_config(folder: Path, reddit: dict[str, Any], **settings: Any) -> Path:
+    def lines(table: dict[str, Any]) -> list[str]:
+        return [f"{key} = {json.dumps(value)}" for key, value in table.items()]
+
+    path = folder / "hominem.toml"
+    settings = {"subreddits": ["changemyview"]} | settings
+    path.write_text("\n".join([*lines(settings), "[reddit]", *lines(reddit), ""]))
+    return path
+
+
+def rows(folder: Path, query: str) -> list[Any]:
+    with closing(sqlite3.connect(folder / "hominem.db", timeout=30)) as connection:
+        return connection.execute(query).fetchall()
+
+
+def until(condition: Callable[[], object], patience: float = 60) -> None:
+    deadline = time.monotonic() + patience
+    while not condition():
+        if time.monotonic() > deadline:
+            raise TimeoutError("the awaited state never came")
+        time.sleep(0.02)
+
+
+class Daemon:
+    """`hominem run`, with its log in a file beside the config."""
+
+    def __init__(self, config: Path, *arguments: str, **options: Any) -> None:
+        self.log = config.with_name("log.jsonl")
+        with self.log.open("w") as log:
+            self.process = subprocess.Popen(
+                [COMMAND, "run", "--config", str(config), *arguments],
+                **{"stderr": log, "env": ENVIRONMENT, **options},
+            )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.kill()
+
+    def kill(self) -> None:
+        self.process.kill()
+        self.process.wait()
+
+    def events(self, name: str) -> list[dict[str, Any]]:
+        whole_lines = self.log.read_text().split("\n")[:-1]
+        return [event for event in map(json.loads, whole_lines) if event["event"] == name]

@@ -1,0 +1,257 @@
+"""A stand-in for Reddit's API on loopback, with the habits that trip bots up.
+
+Listings end at 1,000 and lose deleted comments, a deleted anchor gives an empty page, a repeated
+report is swallowed, early edits go unmarked, and only moderators see what was removed.
+"""
+
+import base64
+import json
+import re
+import threading
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from typing import Any, Self
+from urllib.parse import parse_qsl, urlsplit
+
+Thing = dict[str, Any]
+Answer = tuple[int, Any]
+LISTING_ENDS = 1000
+BOT = "hominem_test"
+APP = {"client_id": "the-app", "client_secret": "app-secret-7f3a"}
+LOGIN = {"username": BOT, "password": "login-secret-91c4"}
+
+
+@dataclass(frozen=True)
+class Fault:
+    status: int | None = None  # None closes the connection without an answer
+    delay: float = 0.0
+    landed: bool = False  # the request is carried out all the same
+    retry_after: int | None = None
+    body: bytes = b"{}"
+
+
+class StandIn:
+    def __init__(self, clock: Callable[[], float] = time.time) -> None:
+        self.clock = clock
+        self.comments: dict[str, Thing] = {}
+        self.listings: dict[str, list[str]] = {"changemyview": []}  # oldest first
+        self.moderated = {"changemyview": ["all"]}  # the account's permissions
+        self.private: set[str] = set()
+        self.banned: set[str] = set()
+        self.requests: list[tuple[str, str, dict[str, str]]] = []
+        self.reports: list[tuple[str, str, float]] = []  # each one received: id, reason, time
+        self.fault: Callable[[str, str], Fault | None] = lambda method, path: None
+        self.rate_limit: tuple[int, int, int] | None = None  # remaining, used, reset
+        self.lock = threading.RLock()
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self) -> Self:
+        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._server.shutdown()
+        self._server.server_close()
+
+    def account(self, *, login: bool = True) -> dict[str, Any]:
+        """The [reddit] table of a config."""
+        return {"oauth_url": self.url, "reddit_url": self.url} | APP | (LOGIN if login else {})
+
+    # What people do on Reddit
+
+    def post(
+        self, body: str, *, parent: str | None = None, listed: bool = True, **fields: Any
+    ) -> str:
+        with self.lock:
+            name: str = fields.get("id") or f"c{len(self.comments):06}"
+            link = fields.get("link_id", "t3_post")
+            thing = {
+                "id": name,
+                "name": f"t1_{name}",
+                "body": body,
+                "author": f"user_{name}",
+                "subreddit": "changemyview",
+                "link_id": link,
+                "parent_id": f"t1_{parent}" if parent else link,
+                "created_utc": float(int(self.clock())),
+                "edited": False,
+                "distinguished": None,
+                "banned_by": None,
+                "approved_by": None,
+                "approved_at_utc": None,
+                "removed": False,
+                "mod_reports": [],
+                "replies": "",
+            } | fields
+            self.comments[name] = thing
+            listing = self.listings.setdefault(thing["subreddit"], [])
+            if listed:
+                listing.append(name)
+            return name
+
+    def edit(self, name: str, body: str) -> None:
+        thing = self.comments[name]
+        marked = self.clock() - thing["created_utc"] > 180
+        thing.update(body=body, edited=self.clock() if marked else False)
+
+    def delete(self, name: str) -> None:
+        self.comments[name].update(body="[deleted]", author="[deleted]")
+
+    def remove(self, name: str, by: str = "a_moderator") -> None:
+        self.comments[name].update(banned_by=by, removed=by != "AutoModerator")
+
+    def approve(self, name: str) -> None:
+        thing = self.comments[name]
+        thing.update(
+            approved_by="a_moderator", approved_at_utc=self.clock(), banned_by=None, removed=False
+        )
+        thing.update(mod_reports_dismissed=thing["mod_reports"], mod_reports=[])
+
+    def reported(self) -> list[str]:
+        return [name for name, _, _ in self.reports]
+
+    def writes(self) -> list[str]:
+        return [
+            path for method, path, _ in self.requests if method != "GET" and "token" not in path
+        ]
+
+    # The API
+
+    def _answer(self, path: str, form: dict[str, str], authorization: str) -> Answer:
+        if path == "/api/v1/access_token":
+            return self._token(form, authorization)
+        if authorization not in ("bearer user-token", "bearer app-token"):
+            return 401, {"message": "Unauthorized", "error": 401}
+        user = authorization == "bearer user-token"
+        if path == "/api/info":
+            names = [name.removeprefix("t1_") for name in form["id"].split(",")[:100]]
+            return self._listing([name for name in names if name in self.comments], user)
+        if match := re.fullmatch(r"/r/(\w+)/(.+)", path):
+            return self._subreddit(match[1].lower(), match[2], form, user)
+        if not user:
+            return 403, {"message": "Forbidden", "error": 403}
+        if path == "/api/v1/me":
+            return 200, {"name": BOT, "id": "bot"}
+        if path == "/api/report":
+            return self._report(form["id"].removeprefix("t1_"), form["reason"])
+        return 404, {"message": "Not Found", "error": 404}
+
+    def _token(self, form: dict[str, str], authorization: str) -> Answer:
+        if base64.b64decode(authorization.split()[-1]).decode() != ":".join(APP.values()):
+            return 401, {"message": "Unauthorized", "error": 401}
+        if form["grant_type"] == "password" and not LOGIN.items() <= form.items():
+            return 200, {"error": "invalid_grant"}
+        token = "app-token" if form["grant_type"] == "client_credentials" else "user-token"
+        return 200, {
+            "access_token": token,
+            "token_type": "bearer",
+            "expires_in": 3600,
+            "scope": "*",
+        }
+
+    def _subreddit(self, name: str, page: str, form: dict[str, str], user: bool) -> Answer:
+        if name in self.private:
+            return 403, {"reason": "private", "message": "Forbidden", "error": 403}
+        if name in self.banned:
+            return 404, {"reason": "banned", "message": "Not Found", "error": 404}
+        if name not in self.listings:
+            return 302, {}
+        permissions = self.moderated.get(name) if user else None
+        if page == "about/moderators":
+            people = [{"name": "a_moderator", "mod_permissions": ["all"]}]
+            people += [{"name": BOT, "mod_permissions": permissions}] * (permissions is not None)
+            return 200, {"kind": "UserList", "data": {"children": people}}
+        if page == "comments":
+            return self._page(self.listings[name][: -LISTING_ENDS - 1 : -1], form, user)
+        if page == "about/edited" and {"all", "posts"} & set(permissions or ()):
+            edited = [one for one in self.listings[name] if self.comments[one]["edited"]]
+            edited.sort(key=lambda one: -self.comments[one]["edited"])
+            return self._page(edited[:LISTING_ENDS], form, user)
+        return 403, {"message": "Forbidden", "error": 403}
+
+    def _page(self, names: list[str], form: dict[str, str], user: bool) -> Answer:
+        names = [
+            name
+            for name in names
+            if self._view(name, user)["body"] not in ("[deleted]", "[removed]")
+        ]
+        if anchor := form.get("after", "").removeprefix("t1_"):
+            names = names[names.index(anchor) + 1 :] if anchor in names else []
+        limit = min(int(form.get("limit", 25)), 100)
+        return self._listing(names[:limit], user, more=len(names) > limit)
+
+    def _listing(self, names: list[str], user: bool, more: bool = False) -> Answer:
+        children = [{"kind": "t1", "data": self._view(name, user)} for name in names]
+        after = f"t1_{names[-1]}" if more else None
+        return 200, {
+            "kind": "Listing",
+            "data": {"children": children, "after": after, "before": None},
+        }
+
+    def _view(self, name: str, user: bool) -> Thing:
+        thing = self.comments[name]
+        if user and thing["subreddit"] in self.moderated:
+            return thing
+        public = thing | {"banned_by": None, "approved_by": None, "mod_reports": []}
+        del public["removed"]
+        return public | ({"body": "[removed]", "author": "[deleted]"} if thing["banned_by"] else {})
+
+    def _report(self, name: str, reason: str) -> Answer:
+        if len(reason) > 100:
+            return 200, {
+                "json": {"errors": [["TOO_LONG", "this is too long (max: 100)", "reason"]]}
+            }
+        first = name not in self.reported()
+        self.reports.append((name, reason, self.clock()))
+        if first:
+            self.comments[name]["mod_reports"].append([reason, BOT])
+        return 200, {"json": {"errors": []}}
+
+    def _handler(self) -> type[BaseHTTPRequestHandler]:
+        reddit = self
+
+        class Handler(BaseHTTPRequestHandler):
+            def do_GET(self) -> None:
+                url = urlsplit(self.path)
+                path = url.path.rstrip("/")
+                sent = self.rfile.read(int(self.headers.get("content-length", 0))).decode()
+                form = dict(parse_qsl(url.query) + parse_qsl(sent))
+                with reddit.lock:
+                    reddit.requests.append((self.command, path, form))
+                    fault = reddit.fault(self.command, path)
+                    if fault is None or fault.landed:
+                        status, data = reddit._answer(
+                            path, form, self.headers.get("authorization", "")
+                        )
+                        body = json.dumps(data).encode()
+                if fault:
+                    time.sleep(fault.delay)
+                    if fault.status is None:
+                        return
+                    status, body = fault.status, fault.body
+                headers = {"content-type": "application/json", "content-length": len(body)}
+                if status == 302:
+                    headers["location"] = f"{reddit.url}/subreddits/search.json?q=x"
+                if fault and fault.retry_after is not None:
+                    headers["retry-after"] = fault.retry_after
+                for key, value in zip(
+                    ("remaining", "used", "reset"), reddit.rate_limit or (), strict=False
+                ):
+                    headers[f"x-ratelimit-{key}"] = value
+                with suppress(ConnectionError):  # the bot was killed, or gave up waiting
+                    self.send_response(status)
+                    for key, header in headers.items():
+                        self.send_header(key, str(header))
+                    self.end_headers()
+                    self.wfile.write(body)
+
+            do_POST = do_GET
+
+            def log_message(self, *_: Any, **__: Any) -> None:
+                pass
+
+        return Handler
