@@ -92,7 +92,8 @@ def soak(things: list[Thing], folder: Path, kills: int, failing: float, seed: in
             # The listing leaves these out, so they are met only as parents.
             unlisted = 0
             for posted, thing in enumerate(things, 1):
-                reddit.post(**dict(thing, created_utc=time.time()))
+                fresh: Thing = thing | {"created_utc": time.time()}
+                reddit.post(**fresh)
                 unlisted += thing["body"] in ("[removed]", "[deleted]")
                 if posted % 50 == 0:
                     until(lambda behind=posted - unlisted - _AHEAD: decided() >= behind, 600)  # type: ignore[misc]
@@ -161,7 +162,7 @@ def stress(
 ) -> None:
     """As fast as it can take them. With --kills 0, one process shows whether memory is flat."""
     bodies = (
-        real_bodies(data, comments, ("ordinary", "attack")) if data else written_bodies(comments)
+        real_bodies(data, comments, ("ordinary", "heated")) if data else written_bodies(comments)
     )
     with tempfile.TemporaryDirectory() as folder:
         _show(soak(in_threads(bodies, seed), Path(folder), kills, failing, seed))

@@ -14,6 +14,7 @@ from models.errors import InputError
 from models.folder import SHIPPED, Threshold
 
 DEFAULT_FILE = Path("hominem.toml")
+_SLOWEST_POLL = 300  # seconds; the watchdog must hear of a poll well within its 15 minutes
 _Count = Annotated[int, Meta(ge=0)]
 _SUBREDDIT = re.compile(r"(?:/?r/)?([a-z0-9_]{2,21})/?")
 
@@ -57,13 +58,17 @@ class Config(Rules, frozen=True):
     subreddits: tuple[str, ...] = ()
     database: str = "hominem.db"
     model: str | None = None
-    poll_seconds: Annotated[float, Meta(gt=0, le=300)] = 5.0
+    poll_seconds: Annotated[float, Meta(gt=0, le=_SLOWEST_POLL)] = 5.0
     reddit: Account = Account()
     overrides: dict[str, dict[str, Any]] = {}
 
     @property
     def model_folder(self) -> Path:
         return Path(self.model) if self.model else SHIPPED
+
+    def poll_interval(self, subreddits: int) -> float:
+        """Beyond four subreddits, they share the same number of polls."""
+        return min(self.poll_seconds * max(1, subreddits / 4), _SLOWEST_POLL)
 
     def to_follow(self, typed: list[str] | None) -> tuple[str, ...]:
         """The subreddits given on the command line, else those of the config."""

@@ -25,9 +25,8 @@ from models.errors import InputError
 from models.scorer import Scorer
 
 _GRACE = 2.0  # seconds that a job gets to finish in, once told to stop
-_LONGEST_WAIT = 24  # polls
+_LONGEST_WAIT = 120  # seconds
 _REFUSALS = 6  # in a row before a job that has worked gives up: Reddit's errors can lie
-_SUBREDDITS_AT_FULL_PACE = 4  # more share the same requests, so each is polled less often
 log = structlog.get_logger()
 
 
@@ -56,23 +55,21 @@ def run(config: Config, subreddits: Sequence[str], dry_run: bool) -> None:
     try:
         with FileLock(f"{path}.lock", timeout=0, mode=0o600):
             follower = Follower(config, subreddits, dry_run, store, reddit, scorer)
-            _Daemon(follower, config.poll_seconds, stop).serve()
+            _Daemon(follower, config.poll_interval(len(subreddits)), stop).serve()
     except Timeout:
         raise InputError(f"another hominem is already running on {path}") from None
 
 
 class _Daemon:
-    def __init__(self, follower: Follower, poll_seconds: float, stop: threading.Event) -> None:
+    def __init__(self, follower: Follower, poll: float, stop: threading.Event) -> None:
         self._stop = stop
         self._busy = threading.Lock()
         self._fatal: Refusal | None = None
         self._paused_until = 0.0
-        self._poll = poll = poll_seconds * max(
-            1, len(follower.subreddits) / _SUBREDDITS_AT_FULL_PACE
-        )
+        self._poll = poll
         self._send = _Job("send", follower.send, poll)
         self._jobs = [
-            _Job("look_again", follower.look_again, 12 * poll_seconds),
+            _Job("look_again", follower.look_again, 12 * poll),
             _Job("check_rights", follower.check_rights, 720 * poll, has_worked=True),
             _Job("expire", follower.expire, 3600, at_start=True),
         ]
@@ -97,14 +94,14 @@ class _Daemon:
         self._stop.wait()
         systemd.notify("STOPPING=1")
         scheduler.shutdown(wait=False)
+        if self._fatal:
+            raise self._fatal
         finished = self._busy.acquire(timeout=_GRACE)
         log.info("stopped")
         if not finished:
             # A request or PRAW's sleep cannot be interrupted. Every write is a transaction.
             os._exit(0)
         self._busy.release()
-        if self._fatal:
-            raise self._fatal
 
     def _turn(self, job: _Job) -> None:
         with self._busy:
@@ -146,7 +143,7 @@ class _Daemon:
         return True
 
     def _back_off(self, job: _Job, problem: str) -> None:
-        wait = self._poll * (min(2 ** min(job.failures, 10), _LONGEST_WAIT) - 0.5)
+        wait = min(self._poll * (2 ** min(job.failures, 5) - 0.5), _LONGEST_WAIT)
         job.failures += 1
         job.resume = time.monotonic() + wait
         log.warning("waiting", job=job.name, problem=problem, failures=job.failures)

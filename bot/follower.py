@@ -31,6 +31,8 @@ def moderator_permissions(reddit: Reddit, subreddit: str, *, live: bool) -> set[
             f"cannot go live in r/{subreddit}: missing credential `password` (with `username`)"
             " or `refresh_token`, for a moderator's account"
         )
+    if {"*", "report"}.isdisjoint(reddit.scopes()):
+        raise Refusal(f"cannot go live in r/{subreddit}: `refresh_token` lacks the scope `report`")
     permissions = reddit.permissions(subreddit)
     if permissions is None:
         raise Refusal(
@@ -68,12 +70,18 @@ class Follower:
         self._parent_failures = 0
 
     def check_rights(self) -> None:
-        """Nothing is read or sent until every subreddit has passed this."""
-        permissions = {
-            name: moderator_permissions(self._reddit, name, live=name in self._live)
-            for name in self.subreddits
-        }
+        """Nothing is read or sent unless every subreddit passed this the last time."""
+        try:
+            permissions = {
+                name: moderator_permissions(self._reddit, name, live=name in self._live)
+                for name in self.subreddits
+            }
+        except Refusal:
+            self._permissions = {}
+            raise
         if not self._permissions:
+            for name in self.subreddits:
+                self._reddit.newest(name, enough=lambda _: True)  # refused if it cannot be read
             self._outbox.withdraw(self._live)
             for name in self.subreddits:
                 self._store.follow(name, name in self._live, self._started, self.subreddits)

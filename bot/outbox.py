@@ -12,6 +12,7 @@ from bot.reddit import Outage, Reddit, Rejected
 from bot.store import Store
 
 MOST_ATTEMPTS = 8
+AT_ONCE = 20  # so that a backlog neither holds up the polls nor needs a long run of good luck
 log = structlog.get_logger()
 
 
@@ -27,11 +28,10 @@ class Outbox:
     def send(self, live: Collection[str]) -> None:
         """Look at each comment first: an earlier attempt may have landed, or a person acted."""
         now = self._clock()
-        ready = {
-            report.id: report
-            for report in self._store.waiting()
-            if report.subreddit in live and report.retry_at <= now
-        }
+        due = [
+            one for one in self._store.waiting() if one.subreddit in live and one.retry_at <= now
+        ]
+        ready = {report.id for report in due[:AT_ONCE]}
         if not ready:
             return
         found, landed = self._reddit.fetch_with_reports(ready)

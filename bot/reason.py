@@ -11,6 +11,9 @@ LIMIT = 100
 UNSAFE = re.compile(
     r"[\x00-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]+"
 )
+_DANGLING = {
+    "a", "an", "the", "and", "or", "but", "of", "to", "for", "in", "on", "with", "your", "my",
+}  # fmt: skip
 _ATTACK = "possible personal attack"
 # It accuses no one: the comment it lands on may be by the person about to be attacked.
 _WARNING = "exchange heating up, no one accused"
@@ -44,8 +47,15 @@ def _best_words(span: Span, room: int) -> tuple[int, int]:
     """The run of whole words that holds the most attention and either fits or is one word."""
     words = span.words
     attention = [0.0, *accumulate(word.attention for word in words)]
+
+    def worth(first: int, last: int) -> float:
+        """A cut reads better if it keeps the opening and does not leave a word dangling."""
+        dangling = last + 1 < len(words) and _text(span, *words[last][:2]).lower() in _DANGLING
+        held = attention[last + 1] - attention[first]
+        return held * (1.25 if first == 0 else 1) * (0.5 if dangling else 1)
+
     runs = [
-        (attention[last + 1] - attention[first], last - first, words[first].start, words[last].end)
+        (worth(first, last), last - first, words[first].start, words[last].end)
         for first in range(len(words))
         for last in range(first, len(words))
         if first == last or _length(_text(span, words[first].start, words[last].end)) <= room

@@ -85,10 +85,13 @@ class Reddit:
     def read_only(self) -> bool:
         return bool(self._praw.read_only)
 
+    def scopes(self) -> set[str]:
+        with _translated("this account"):
+            return set(self._praw.auth.scopes())
+
     def log_in(self) -> str:
         """Get a token, and say whose it is."""
-        with _translated("this account"):
-            self._praw.auth.scopes()
+        self.scopes()
         return "read-only" if self.read_only else f"u/{self.name()}"
 
     def name(self) -> str:

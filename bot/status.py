@@ -63,7 +63,8 @@ def _status(store: Store, config: Config, followed: Followed, now: float) -> Sub
     counts: Counter[str] = Counter(report.status for report in today)
     counts.update(report.action for report in today if report.status != "held")
     newest, posted, decided = store.newest(followed.name) or (None, None, None)
-    patience = max(_STALLED_POLLS * min(config.poll_seconds, 5), 3 * config.poll_seconds)
+    interval = config.poll_interval(len(store.followed()))
+    patience = max(_STALLED_POLLS * min(config.poll_seconds, 5), 3 * interval)
     stuck = any(r.status == "waiting" and now - (r.at or now) > _STUCK_REPORT for r in today)
     return SubredditStatus(
         name=followed.name,

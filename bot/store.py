@@ -162,7 +162,7 @@ class Store:
         """The id of the newest listed comment, when it was posted and when decided."""
         row: tuple[str, float, float | None] | None = self._db.execute(
             """SELECT id, created, decided FROM comments WHERE listed AND subreddit = ?
-               ORDER BY created DESC LIMIT 1""",
+               ORDER BY created DESC, id DESC LIMIT 1""",
             (subreddit,),
         ).fetchone()
         return row

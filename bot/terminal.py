@@ -1,11 +1,11 @@
 """Verdicts for people at a terminal. Comment text is never markup, and never an escape."""
 
 import re
+import sys
 from collections import Counter
 from collections.abc import Iterable
 
-from rich.console import Console, Group, RenderableType
-from rich.padding import Padding
+from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
@@ -13,7 +13,7 @@ from bot.reason import UNSAFE
 from bot.records import Verdict
 from models.scores import Span
 
-out = Console(markup=False, emoji=False, highlight=False)
+out = Console(markup=False, emoji=False, highlight=False, soft_wrap=not sys.stdout.isatty())
 err = Console(markup=False, emoji=False, highlight=False, stderr=True)
 
 _CONTEXT = 110  # characters shown on each side of a highlight
@@ -63,7 +63,7 @@ def flagged(verdict: Verdict) -> RenderableType:
         lines.append(Text.assemble(("Reason: ", "cyan"), decision.reason))
     if comment.url:
         lines.append(Text(plain(comment.url), "dim"))
-    return Group(heading, Padding(Group(*lines), (0, 0, 1, 2), expand=False))
+    return Text("\n").join([heading, *lines, Text()])
 
 
 def _excerpt(body: str, spans: Iterable[Span]) -> Text:

@@ -1,52 +1,64 @@
-"""From attention over a sentence's tokens to a span of whole words in the raw body."""
+"""From attention over a passage's tokens to spans of whole words in the raw body."""
 
 import re
 from collections.abc import Iterable
+from itertools import pairwise
 from math import exp
 
 import numpy as np
 from numpy.typing import NDArray
 
+from models.passages import Passage
 from models.scores import Span, Word
-from models.sentences import Sentence
 
 Floats = NDArray[np.float32]
 
 _WORD = re.compile(r"[^\s-]+(?:-[^\s-]+)*")
 _PROSE = re.compile(r"\w{2}")
+_SENTENCE_END = re.compile(r"[.!?]")
+_CLAUSE_END = re.compile(r"[,;:.!?)]|. +[-–—]")
 _TRAILING = ".,;:"
-_KEEP = 0.5  # of the strongest word's chance of being part of the span
+_KEEP = 0.5  # of the strongest word's chance of being part of a span
+_FEW = 3  # words that a span takes in to be whole: a clause reads better than a stump
 _LIKELY_TYPE = 0.25
 _REACH = 400  # characters searched for the edge of a word that a window cuts through
 
 
 def highlight(
-    body: str, sentence: Sentence, logits: Floats, weight: float, types: tuple[str, ...]
-) -> Span:
-    """From the first to the last attended word, stopping at a link target or code."""
-    words = _words(sentence, logits)
+    body: str, passage: Passage, logits: Floats, weight: float, types: tuple[str, ...]
+) -> list[Span]:
+    """One span for each sentence with attended words, strongest first. They share `weight`."""
+    words = _words(passage, logits)
     chances = [1 / (1 + exp(-logit)) for _, _, logit in words]
-    peak = max(range(len(words)), key=lambda index: words[index][2])
-    first = last = peak
-    for step in (-1, 1):
-        index = peak + step
-        while 0 <= index < len(words):
-            before, after = sorted((words[index], words[index - step]))
-            if _PROSE.search(body, before[1], after[0]):
-                break
-            if chances[index] >= _KEEP * chances[peak]:
-                first, last = min(first, index), max(last, index)
-            index += step
-
-    start, end = words[first][0], words[last][1]
-    end = start + len(body[start:end].rstrip(_TRAILING) or body[start:end])
     total = sum(exp(logit) for _, _, logit in words)
-    attended = tuple(
-        Word(left, min(right, end), round(exp(logit) / total, 4))
-        for left, right, logit in words[first : last + 1]
-        if left < end
-    )
-    return Span(start, end, body[start:end], weight, types, attended)
+    floor = _KEEP * max(chances)
+    # A span ends with its sentence, and never takes in a link target or code.
+    stops = [
+        at
+        for at, ((_, end, _), (following, _, _)) in enumerate(pairwise(words), 1)
+        if _SENTENCE_END.match(body, end - 1) or _PROSE.search(body, end, following)
+    ]
+    spans = []
+    for low, high in pairwise([0, *stops, len(words)]):
+        if not (kept := [at for at in range(low, high) if chances[at] >= floor]):
+            continue
+        first, last = kept[0], kept[-1]
+        clauses = [at for at in range(low, high) if _CLAUSE_END.match(body, words[at][1] - 1)]
+        opening = max((at + 1 for at in clauses if at < first), default=low)
+        closing = min((at for at in clauses if at >= last), default=high - 1)
+        first = opening if first - opening <= _FEW else first
+        last = closing if closing - last <= _FEW else last
+
+        start, end = words[first][0], words[last][1]
+        end = start + len(body[start:end].rstrip(_TRAILING) or body[start:end])
+        attended = tuple(
+            Word(left, min(right, end), round(exp(logit) / total, 4))
+            for left, right, logit in words[first : last + 1]
+            if left < end
+        )
+        share = sum(word.attention for word in attended)
+        spans.append(Span(start, end, body[start:end], weight * min(share, 1), types, attended))
+    return sorted(spans, key=lambda span: -span.weight)
 
 
 def likely_types(names: Iterable[str], logits: Floats) -> tuple[str, ...]:
@@ -55,17 +67,15 @@ def likely_types(names: Iterable[str], logits: Floats) -> tuple[str, ...]:
     return (ranked[0][1], *(name for chance, name in ranked[1:] if chance >= _LIKELY_TYPE))
 
 
-def _words(sentence: Sentence, logits: Floats) -> list[tuple[int, int, float]]:
+def _words(passage: Passage, logits: Floats) -> list[tuple[int, int, float]]:
     """Each word's range in the raw body, with the highest logit among its tokens."""
-    traced = sentence.words
+    traced = passage.words
     tokens = [
-        (at, logit)
-        for at, logit in zip(sentence.token_ranges(), logits.tolist(), strict=True)
-        if at
+        (at, logit) for at, logit in zip(passage.token_ranges(), logits.tolist(), strict=True) if at
     ]
     begin, finish = tokens[0][0][0], tokens[-1][0][1]
     words = []
-    for word in _WORD.finditer(traced.text, max(sentence.offset, begin - _REACH), finish + _REACH):
+    for word in _WORD.finditer(traced.text, max(passage.offset, begin - _REACH), finish + _REACH):
         left, right = word.span()
         if left >= finish:
             break

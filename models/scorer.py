@@ -16,14 +16,13 @@ from tokenizers import Tokenizer
 from models.errors import InputError
 from models.folder import LEXICON, LOWEST_THRESHOLD, NETWORK, SHIPPED, TOKENIZER, Card, read_card
 from models.highlight import Floats, highlight, likely_types
+from models.passages import Splitter
 from models.scores import Scores, Span
-from models.sentences import Splitter
 from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
-SHARPNESS = 2.0
-"""Of the attention over sentences: above 1, many mild sentences do not add up to an attack."""
 OUTPUTS = (
-    "attack", "attack_words", "attack_types", "friction", "trigger_words", "trigger_types", "heat",
+    "attack", "attack_words", "attack_types", "friction", "trigger_words", "trigger_types",
+    "tone", "heat",
 )  # fmt: skip
 _REMEMBERED = 6_000  # comments, about a day of r/changemyview
 _MOST_THREADS = 8
@@ -69,39 +68,51 @@ class Scorer:
         return [_combine([known[body] for body in chain]) for chain in chains]
 
     def _read(self, body: str) -> _Reading:
-        sentences = self._split(body)
-        if not sentences:
+        passages = self._split(body)
+        if not passages:
             return _Reading()
-        # One sentence a call: int8 scales are set by each call's whole input, and a sentence's
+        # One passage a call: int8 scales are set by each call's whole input, and a passage's
         # score must not depend on its neighbours.
         outputs = [
-            self._network.run(OUTPUTS, {"tokens": np.array([sentence.tokens.ids], np.int64)})
-            for sentence in sentences
+            self._network.run(OUTPUTS, {"tokens": np.array([passage.tokens.ids], np.int64)})
+            for passage in passages
         ]
-        attack, attack_words, attack_types, friction, trigger_words, trigger_types, heat = (
+        attack, attack_words, attack_types, friction, trigger_words, trigger_types, tone, heat = (
             [output[0] for output in column] for column in zip(*outputs, strict=True)
         )
 
-        weights, pooled = _attend(np.array(attack) * SHARPNESS)
-        score = _sigmoid(pooled / SHARPNESS)
+        weights, pooled = _attend(np.array(attack))
+        lengths = [len(passage.tokens) for passage in passages]
+        diluted = dilution(sum(lengths))
+        score = _sigmoid(pooled - diluted)
         spans: list[Span] = []
         if score >= LOWEST_THRESHOLD:
             for at in np.argsort(-weights, kind="stable"):
-                if spans and _sigmoid(attack[at]) < self.card.attack_threshold / 2:
+                if spans and _sigmoid(attack[at] - diluted) < self.card.attack_threshold / 2:
                     break
                 types = likely_types(ATTACK_TYPES, attack_types[at])
-                span = highlight(body, sentences[at], attack_words[at], float(weights[at]), types)
+                found = highlight(body, passages[at], attack_words[at], float(weights[at]), types)
                 # The windows of a long sentence overlap.
-                if not any(span.start < other.end and other.start < span.end for other in spans):
-                    spans.append(span)
+                spans += [
+                    a for a in found if all(a.end <= b.start or b.end <= a.start for b in spans)
+                ]
+            spans.sort(key=lambda span: -span.weight)
 
         weights, _ = _attend(np.array(friction))
         at = weights.argmax()
         types = likely_types(TRIGGER_TYPES, trigger_types[at])
-        trigger = highlight(body, sentences[at], trigger_words[at], float(weights[at]), types)
-        return _Reading(
-            score, tuple(spans), (weights @ heat).tolist(), float(friction[at]), trigger
-        )
+        trigger = highlight(body, passages[at], trigger_words[at], float(weights[at]), types)[0]
+        by_turn = np.average(tone, 0, lengths) + weights @ heat
+        return _Reading(score, tuple(spans), by_turn.tolist(), float(friction[at]), trigger)
+
+
+def dilution(tokens: int) -> float:
+    """What a comment's length takes off its attack logit.
+
+    Every passage is one more chance of a false alarm, and moderators do leave a sharp remark
+    standing in a long argument. It is capped, so that padding cannot hide a plain attack.
+    """
+    return 0.6 * log((min(tokens, 300) + 20) / 120)
 
 
 def _combine(turns: list[_Reading]) -> Scores:

@@ -17,7 +17,7 @@ class Span(msgspec.Struct, frozen=True):
     start: int
     end: int
     text: str
-    weight: float  # its sentence's share of the attention over the comment
+    weight: float  # its share of the attention over the comment
     types: tuple[str, ...]  # likeliest first
     words: tuple[Word, ...]
 

@@ -60,7 +60,7 @@ class Bot:
         return dict(rows(self.folder, "SELECT id, why FROM comments WHERE why IS NOT NULL"))
 
     def reports(self):
-        found = rows(self.folder, "SELECT id, status, note FROM reports")
+        found = rows(self.folder, "SELECT id, status, note FROM reports ORDER BY id")
         return {name: f"{status}: {note}" if note else status for name, status, note in found}
 
 

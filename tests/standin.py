@@ -39,6 +39,7 @@ class StandIn:
         self.comments: dict[str, Thing] = {}
         self.listings: dict[str, list[str]] = {"changemyview": []}  # oldest first
         self.moderated = {"changemyview": ["all"]}  # the account's permissions
+        self.scope = "*"
         self.private: set[str] = set()
         self.banned: set[str] = set()
         self.requests: list[tuple[str, str, dict[str, str]]] = []
@@ -150,7 +151,7 @@ class StandIn:
             "access_token": token,
             "token_type": "bearer",
             "expires_in": 3600,
-            "scope": "*",
+            "scope": self.scope,
         }
 
     def _subreddit(self, name: str, page: str, form: dict[str, str], user: bool) -> Answer:

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from models.folder import SHIPPED
-from tests.process import COMMAND
+from tests.process import COMMAND, hominem
 
 ROOT = Path(__file__).parents[1]
 
@@ -60,3 +60,9 @@ def test_the_units_are_valid_and_confined(tmp_path):
         ).returncode
         == 0
     )
+
+
+def test_no_library_starts_its_telemetry(tmp_path):
+    """ONNX Runtime's would leave a device id in the home folder."""
+    assert hominem("check", "Hello.", env={"HOME": str(tmp_path)}).returncode == 0
+    assert list(tmp_path.iterdir()) == []

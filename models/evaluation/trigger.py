@@ -1,13 +1,10 @@
 """Whether a detector tells exchanges that end in an attack from those that end in a delta."""
 
 import random
-import re
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from models.evaluation.attack import Measures
 from models.evaluation.detector import Detector
@@ -15,6 +12,7 @@ from models.evaluation.metrics import accuracy, auc, best_cut, precision, resamp
 from models.own_words import own_words
 from models.scorer import Scorer
 from models.training.corpus import Corpus, Exchange
+from models.training.topics import with_topics
 
 # Habernal et al. found 1,291 attacks after such exchanges in about 2 million comments. The
 # second figure is the share of comments that close one, in the ordinary threads with parents.
@@ -49,7 +47,7 @@ def warnings(scorer: Scorer, test: Corpus) -> Measures:
     yield "Warnings that precede a removed attack, at the real rate", precision(caught, false, rate)
     rng = random.Random(0)
     quiet = [bodies for bodies, hit in zip(harmless, false, strict=True) if not hit]
-    swapped = [_with_topic(bodies, rng.choice(_LOADED)) for bodies in quiet]
+    swapped = [with_topics(bodies, [rng.choice(_LOADED)]) for bodies in quiet]
     yield "Warnings raised by a loaded topic word", share(warned(swapped))
 
 
@@ -75,11 +73,3 @@ def _by_outcome(exchanges: list[Exchange]) -> tuple[list[Exchange], list[Exchang
     return [one for one in exchanges if one.attacked], [
         one for one in exchanges if not one.attacked
     ]
-
-
-def _with_topic(bodies: Sequence[str], loaded: str) -> list[str]:
-    """Every use of the exchange's commonest content word is replaced."""
-    words = re.findall(r"\b[a-z]{5,}\b", " ".join(own_words(body).text for body in bodies).lower())
-    counts = Counter(word for word in words if word not in ENGLISH_STOP_WORDS)
-    topic = max(counts, key=counts.__getitem__, default=loaded)
-    return [re.sub(rf"(?i)\b{topic}\b", loaded, body) for body in bodies]

@@ -8,11 +8,10 @@ import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
-from models.architectures.sentence_attention import Outputs, SentenceAttention
+from models.architectures.passage_attention import Outputs, PassageAttention
 
 
-def export(network: SentenceAttention, path: Path) -> None:
-    network.encoder.set_attn_implementation("eager")  # exports to fewer operations
+def export(network: PassageAttention, path: Path) -> None:
     logging.disable(logging.WARNING)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
@@ -30,12 +29,13 @@ def export(network: SentenceAttention, path: Path) -> None:
         for node in model.graph.node:
             del node.metadata_props[:]  # stack traces, with the paths of this machine
         # The heads are tiny and decide the scores, so they stay exact.
-        small = {w.name for w in model.graph.initializer if min(w.dims, default=0) < 32}
+        width = network.encoder.config.hidden_size
+        large = {w.name for w in model.graph.initializer if min(w.dims, default=0) >= width}
         quantize_dynamic(
             model,
             path,
             op_types_to_quantize=["MatMul", "Gather"],
-            nodes_to_exclude=[node.name for node in model.graph.node if small & set(node.input)],
+            nodes_to_quantize=[node.name for node in model.graph.node if large & set(node.input)],
             per_channel=True,
         )
     logging.disable(logging.NOTSET)

@@ -1,6 +1,7 @@
 """Model-labelled spans, kept in labels/ by comment id and offsets, and model-written cases."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 
 import msgspec
@@ -15,6 +16,15 @@ class Mark(msgspec.Struct, frozen=True):
     end: int
     level: int
     types: tuple[str, ...]  # trigger types at level 1, attack types above
+
+
+@dataclass(frozen=True)
+class Text:
+    body: str
+    attack: bool | None = None  # the label of the whole, if it has one
+    marks: tuple[Mark, ...] | None = None  # None when nobody marked its spans
+    targets: tuple[float, ...] = (0.0, 0.05, 0.65, 1.0)  # the attack score wanted at levels 0 to 3
+    weight: float = 1.0
 
 
 class _Labelled(msgspec.Struct):

@@ -7,21 +7,17 @@ from dataclasses import dataclass
 class Recipe:
     encoder: str = "sentence-transformers/all-MiniLM-L6-v2"
     seed: int = 0
-    epochs: int = 4
-    batch_sentences: int = 256
-    learning_rate: float = 1e-4
+    epochs: int = 6
+    batch_passages: int = 96
+    learning_rate: float = 1.5e-4
     head_learning_rate: float = 1e-3
-    word_dropout: float = 0.05
-    # Targets for a sentence of level 0 to 3, by what the moderators did with its comment.
-    removed: tuple[float, ...] = (0.0, 0.25, 0.9, 1.0)
-    standing: tuple[float, ...] = (0.0, 0.03, 0.35, 0.85)
-    # Weights of the losses, beside 1 for each sentence's attack score.
+    word_dropout: float = 0.08
+    easy_share: float = 0.12  # of the plainly harmless passages, drawn anew for each epoch
+    # Weights of the losses, beside 1 for each passage's attack score.
     comment_loss: float = 1.0
-    removed_weight: float = 2.0
-    trigger_loss: float = 1.0
     words_loss: float = 1.0
-    types_loss: float = 0.5
-    levels_loss: float = 0.5
-    cases_weight: float = 0.5
-    extra: tuple[str, ...] = ("cad", "impermium-insults", "cmv-removed-kept", "toxic-spans")
-    extra_weight: float = 0.5
+    types_loss: float = 0.4
+    levels_loss: float = 0.4
+    # The trigger classifier's penalties: on its weights, and on reacting to a change of topic.
+    trigger_decay: float = 200.0
+    topic_penalty: float = 0.4

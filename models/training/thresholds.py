@@ -3,13 +3,16 @@
 import numpy as np
 from scipy.special import expit, logit
 from scipy.stats import norm
+from scipy.stats.mstats import hdquantiles
 
 REPORTED_SHARE = 0.003  # of ordinary and calm comments
 WARNED_SHARE = 0.002  # of two-person exchanges: about 3 a day on r/changemyview
 
 
 def attack_threshold(harmless: list[float]) -> float:
-    return float(np.quantile(harmless, 1 - REPORTED_SHARE, method="weibull"))
+    """Harrell and Davis's quantile, which leans less on the few comments nearest to it."""
+    logits = logit(np.clip(harmless, 1e-9, 1 - 1e-9))
+    return float(expit(hdquantiles(logits, 1 - REPORTED_SHARE)[0]))
 
 
 def warning_threshold(harmless: list[float]) -> float:

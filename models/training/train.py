@@ -5,16 +5,16 @@ from pathlib import Path
 
 import msgspec
 import torch
+import transformers
 from rich.console import Console
-from transformers import AutoTokenizer
 
-from models.architectures.sentence_attention import SentenceAttention
+from models.architectures.passage_attention import PassageAttention
 from models.errors import InputError
 from models.evaluation.detector import ours
 from models.evaluation.metrics import auc
 from models.folder import CARD, LEXICON, LOWEST_THRESHOLD, NETWORK, TOKENIZER, Card, write_card
+from models.passages import Splitter
 from models.scorer import Scorer
-from models.sentences import Splitter
 from models.training import thresholds
 from models.training.batches import encode
 from models.training.corpus import Corpus, load_corpus
@@ -23,6 +23,7 @@ from models.training.export import export
 from models.training.loop import fit
 from models.training.recipe import Recipe
 from models.training.split import fingerprint
+from models.training.trigger import fit_trigger
 
 LICENCES = {
     Recipe.encoder: "Apache-2.0",
@@ -44,20 +45,23 @@ def train(data: Path, out: Path, recipe: Recipe) -> None:
     for part in ("train", "validation"):
         if lacking := corpus.only(part).lacks():
             raise InputError(f"{data}: the {part} submissions hold too few {lacking}")
-    examples = gather(corpus, data, recipe)
+    texts = gather(corpus, data, recipe.seed)
+    transformers.logging.set_verbosity(transformers.logging.ERROR)
     torch.manual_seed(recipe.seed)
     try:
         out.mkdir(parents=True, exist_ok=True)
-        tokenizer = AutoTokenizer.from_pretrained(recipe.encoder)
-        network = SentenceAttention(recipe.encoder)
+        tokenizer = transformers.AutoTokenizer.from_pretrained(recipe.encoder)
+        network = PassageAttention(recipe.encoder)
     except OSError as error:
         raise InputError(str(error)) from error
-    split = Splitter(tokenizer.backend_tokenizer, lexicon(examples))
-    encoded = [one for example in examples if len(one := encode(example, split))]
+    split = Splitter(tokenizer.backend_tokenizer, lexicon(texts))
+    bags = [bag for text in texts for bag in encode(text, split)]
     checkpoint = out / "checkpoint.pt"
-    fit(network, encoded, recipe, tokenizer.mask_token_id, checkpoint)
+    fit(network, bags, recipe, tokenizer.mask_token_id, checkpoint)
+    training = corpus.only("train")
+    fit_trigger(network, training.exchanges + training.ordinary_exchanges, split, recipe)
 
-    export(network, out / NETWORK)
+    export(network.cpu(), out / NETWORK)
     split.tokenizer.save(str(out / TOKENIZER), pretty=False)
     (out / LEXICON).write_text("\n".join(split.lexicon) + "\n", encoding="utf-8")
     draft = Card(

@@ -233,7 +233,8 @@ def test_budgets_hold_back_and_reopen_after_a_day(bot, reddit):
     for link in range(6):
         for _ in range(11):
             reddit.post(ATTACK, link_id=f"t3_{link}")
-    bot.poll()
+    for _ in range(3):
+        bot.poll(0)
     outcomes = list(bot.reports().values())
     assert len(reddit.reports) == outcomes.count("sent") == 50
     assert outcomes.count("held: submission_budget") == 4
@@ -288,12 +289,30 @@ def test_each_subreddit_has_its_own_rules(bot, reddit):
 
 
 def test_going_live_needs_a_moderator(bot, reddit):
-    """The refusal says which is missing: the login or the rights."""
+    """The refusal says which is missing: the login, the scope or the rights."""
     with pytest.raises(Refusal, match="missing credential `password`"):
         bot.start(login=False)
+    reddit.scope = "identity read"
+    with pytest.raises(Refusal, match="lacks the scope `report`"):
+        bot.start()
+    reddit.scope = "identity read report"
     reddit.moderated.clear()
     with pytest.raises(Refusal, match="u/hominem_test is not a moderator"):
         bot.start()
+
+
+def test_lost_rights_stop_the_reports(bot, reddit):
+    """From the next check on, and until they are back."""
+    bot.start()
+    rights = reddit.moderated.pop("changemyview")
+    attack = reddit.post(ATTACK)
+    for job in (bot.jobs.check_rights, bot.poll):
+        with pytest.raises(Refusal):
+            job()
+    assert reddit.reports == []
+    reddit.moderated["changemyview"] = rights
+    bot.poll()
+    assert reddit.reported() == [attack]
 
 
 def test_an_unmarked_edit_is_caught_by_the_second_look(bot, reddit):

@@ -52,6 +52,19 @@ def test_a_failed_report_is_filed_later(bot, reddit, fault):
     assert reddit.reported() == [name]
 
 
+def test_a_backlog_drains_though_every_fifth_request_fails(bot, reddit):
+    """However many are waiting, a round needs few answers to get some of them out."""
+    bot.start(reports_per_day=999, reports_per_submission=999)
+    attacks = [reddit.post(ATTACK) for _ in range(450)]
+    bot.jobs.poll("changemyview")
+    reddit.fault = lambda *_: None if len(reddit.requests) % 5 else Fault(429)
+    for _ in range(170):
+        bot.now += 5
+        with suppress(Outage):
+            bot.jobs.send()
+    assert sorted(reddit.reported()) == attacks
+
+
 def test_retries_are_bounded(bot, reddit):
     """A report that never gets through is recorded as failed."""
     name = failing(bot, reddit, Fault(500))

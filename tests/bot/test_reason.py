@@ -35,6 +35,13 @@ def test_a_long_span_is_cut_at_words_around_the_attention():
     assert set(quote.split()) == {"filler", "dimwit"}
 
 
+def test_a_cut_leaves_no_word_dangling():
+    """Here the line has room for "and the", but for no more."""
+    reason = attack_reason(span("you " + "really " * 8 + "do and the consequences follow"))
+    assert reason.startswith('"you really')
+    assert 'really do" - ' in reason
+
+
 def test_a_word_longer_than_the_line_is_cut(scorer):
     """Through the real model, with emoji and line breaks around it."""
     body = "You are a\nstupid 😀😀\n" + "idiot" * 60 + " and a moron"

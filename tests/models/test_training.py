@@ -11,17 +11,18 @@ from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
 from models import behaviour
-from models.architectures.sentence_attention import SentenceAttention
+from models.architectures.passage_attention import SIGNS, PassageAttention
 from models.errors import InputError
 from models.evaluation import metrics
 from models.folder import SHIPPED, TOKENIZER, read_card
+from models.passages import Splitter
 from models.scorer import Scorer
-from models.sentences import Splitter
-from models.training import loop, losses
+from models.training import loop, losses, reading, trigger
 from models.training.batches import collate, encode
 from models.training.corpus import ORDINARY, load_corpus
-from models.training.examples import Example, Text, gather
-from models.training.marks import load_pairs
+from models.training.examples import EXTRA, gather
+from models.training.export import export
+from models.training.marks import Text, load_pairs
 from models.training.recipe import Recipe
 from models.training.split import fingerprint, part_of
 from tests.process import hominem
@@ -48,7 +49,7 @@ def data(tmp_path_factory):
             chains.append({"context": [f"t1_{row['id']}" for row in rows], "outcome": outcome})
         threads.append(comment(link, "removed", ATTACK, violated_rule=2))
     files = {"cmv-threads": threads, "cmv-chains": chains, "extra/cmv-discourse-bad-tone": []}
-    files |= {f"extra/{name}": [] for name in (*ORDINARY, *Recipe.extra)}
+    files |= {f"extra/{name}": [] for name in (*ORDINARY, *EXTRA)}
     files[f"extra/{ORDINARY[0]}"] = [comment(f"t3_o{n}", "", rng.choice(twins)) for n in range(99)]
     for name, rows in files.items():
         with gzip.open(folder / f"{name}.jsonl.gz", "wt") as file:
@@ -77,7 +78,7 @@ def splitter():
 def test_a_trained_model_serves_and_is_evaluated(data, encoder, tmp_path):
     """It learns, its card names only training submissions, and it is never overwritten."""
     out = tmp_path / "model"
-    arguments = ("train", "--data", data, "--out", out, "--encoder", encoder, "--epochs", 2)
+    arguments = ("train", "--data", data, "--out", out, "--encoder", encoder, "--epochs", 1)
     trained = hominem(*arguments)
     assert trained.returncode == 0, trained.stderr
     card = read_card(out)
@@ -95,8 +96,8 @@ def test_a_trained_model_serves_and_is_evaluated(data, encoder, tmp_path):
 
 def test_only_training_submissions_are_learnt_from(data):
     """Neither test nor validation, nor the ordinary traffic that sets thresholds."""
-    examples = gather(load_corpus(data), data, Recipe(cases_weight=0))
-    links = {text.body.split("`")[-2] for example in examples for text in example.texts}
+    texts = gather(load_corpus(data), data, seed=0)
+    links = {text.body.split("`")[-2] for text in texts if "`t3_" in text.body}
     assert links == {link for link in LINKS if part_of(link) == "train"}
 
 
@@ -108,18 +109,21 @@ def test_the_suite_shares_no_text_with_the_training_pairs():
 
 def test_an_interrupted_run_resumes_to_the_same_weights(encoder, tmp_path, monkeypatch):
     """And refuses a checkpoint of other settings."""
-    recipe = Recipe(encoder, epochs=2, batch_sentences=8)
+    recipe = Recipe(encoder, epochs=2, batch_passages=8)
     split = splitter()
-    encoded = [encode(Example((Text(a, 1.0, marks),)), split) for a, marks, _ in load_pairs()[:24]]
+    texts = [
+        text for a, m, twin in load_pairs()[:24] for text in (Text(a, True, m), Text(twin, False))
+    ]
+    encoded = [bag for text in texts for bag in encode(text, split)]
 
     def fitted(name, recipe=recipe):
         torch.manual_seed(0)
-        network = SentenceAttention(encoder)
+        network = PassageAttention(encoder)
         loop.fit(network, encoded, recipe, 103, tmp_path / name)
         return network.attack.weight
 
     whole = fitted("whole.pt")
-    steps = iter(range(3))
+    steps = iter(range(5))
     with monkeypatch.context() as patch:
         patch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
         patch.setattr(loop, "loss", lambda *args: losses.loss(*args) + 0 * next(steps))
@@ -133,19 +137,18 @@ def test_an_interrupted_run_resumes_to_the_same_weights(encoder, tmp_path, monke
 
 def test_serving_gives_the_scores_that_training_optimised(encoder, tmp_path):
     """Pooling in torch and in numpy agree, up to the rounding of int8."""
-    from models.training.export import export
-
     torch.manual_seed(0)
-    network = SentenceAttention(encoder).eval()
+    network = PassageAttention(encoder).eval()
     for name in ("card.json", "lexicon.txt", "tokenizer.json"):
         (tmp_path / name).write_bytes((SHIPPED / name).read_bytes())
     export(network, tmp_path / "network.onnx")
-    example = Example(tuple(map(Text, HEATED)), attacked=True)
-    batch = collate([encode(example, splitter())], torch.device("cpu"))
-    attack, risk = losses.pool(losses.read(network, batch, batch.tokens), batch)
+    batch = collate(encode(Text(HEATED[2], attack=True), splitter()), torch.device("cpu"))
+    attack = losses.pooled_attack(reading.read(network, batch.tokens, batch.lengths), batch)
+    [turns] = trigger.pool_turns(network, [HEATED], splitter())
+    risk = (network.heat(turns[:, :SIGNS]) + network.tone(turns[:, SIGNS:])).trace()
     [scores] = Scorer(tmp_path).score([HEATED])
-    assert scores.attack == pytest.approx(attack[2].sigmoid().item(), abs=0.005)
-    assert scores.risk == pytest.approx(risk[0].sigmoid().item(), abs=0.005)
+    assert scores.attack == pytest.approx(attack.sigmoid().item(), abs=0.005)
+    assert scores.risk == pytest.approx(risk.sigmoid().item(), abs=0.005)
 
 
 def test_metrics_on_figures_worked_out_by_hand():

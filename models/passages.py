@@ -1,4 +1,4 @@
-"""Cut a comment into the tokenised sentences that the network reads, in training and serving."""
+"""Cut a comment into the tokenised passages that the network reads, in training and serving."""
 
 import re
 from collections.abc import Sequence
@@ -11,8 +11,9 @@ from models.own_words import own_words
 from models.traced import Traced
 from models.undisguise import Undisguiser
 
-MAX_TOKENS = 80
+MAX_TOKENS = 96
 _OVERLAP = 16
+_TOGETHER = 300  # characters
 _BOUNDARY = re.compile(
     r"""\n|(?<=[.!?])(?<!\b[a-z]\.[a-z]\.)(?<!\b(?:mr|dr|vs|st)\.)(?<!\.\.)["')]*\ +""",
     re.IGNORECASE,
@@ -21,8 +22,8 @@ _LETTER = re.compile(r"[^\W\d_]")
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
-    """One sentence of `words`, from `offset` on, or one window of a very long sentence."""
+class Passage:
+    """Some sentences of one paragraph, from `offset` in `words`; or a window of a very long one."""
 
     words: Traced
     offset: int
@@ -45,12 +46,21 @@ class Splitter:
         self.lexicon = lexicon
         self._undisguise = Undisguiser(lexicon)
 
-    def __call__(self, body: str) -> list[Sentence]:
+    def __call__(self, body: str) -> list[Passage]:
         words = self._undisguise(own_words(body))
-        cuts = [0, *(cut.end() for cut in _BOUNDARY.finditer(words.text)), len(words.text)]
-        sentences = []
-        for start, end in pairwise(cuts):
+        passages = []
+        for start, end in pairwise(_cuts(words.text)):
             if _LETTER.search(text := words.text[start:end]):
                 first = self.tokenizer.encode(text)
-                sentences += [Sentence(words, start, part) for part in (first, *first.overflowing)]
-        return sentences
+                passages += [Passage(words, start, part) for part in (first, *first.overflowing)]
+        return passages
+
+
+def _cuts(text: str) -> list[int]:
+    """Sentences stay together up to a length: what one means often depends on the one before."""
+    ends = [*(cut.end() for cut in _BOUNDARY.finditer(text)), len(text)]
+    cuts = [0]
+    for end, following in pairwise(ends):
+        if text[end - 1] == "\n" or following - cuts[-1] > _TOGETHER:
+            cuts.append(end)
+    return [*cuts, len(text)]
