@@ -25,7 +25,7 @@ def detoxify(archive: Path) -> None:
 
 
 @app.command()
-def compare(data: Annotated[Path, typer.Option()], comments: int = 2000, rounds: int = 3) -> None:
+def compare(data: Annotated[Path, typer.Option()], comments: int = 1000, rounds: int = 3) -> None:
     """On ordinary comments arranged in threads. The tools take turns, to share any noise."""
     with tempfile.TemporaryDirectory() as folder:
         archive = str(

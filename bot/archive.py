@@ -1,5 +1,6 @@
 """Read archived comments: JSON Lines, plain or gzipped, in files or folders."""
 
+import codecs
 import gzip
 import zlib
 from collections.abc import Callable, Iterator, Sequence
@@ -37,7 +38,7 @@ def archive_files(paths: Sequence[Path]) -> list[Path]:
 
 def read_archive(path: Path, complain: Callable[[str], None]) -> Iterator[Comment]:
     """The comments that can be read. Posts are passed over, and all else is complained of."""
-    number = 0
+    number, empty = 0, True
     try:
         with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
             for number, line in enumerate(iter(partial(file.readline, LONGEST_LINE), b""), 1):
@@ -46,8 +47,15 @@ def read_archive(path: Path, complain: Callable[[str], None]) -> Iterator[Commen
                         f"{path}:{number}: line over {LONGEST_LINE:,} bytes; the rest is not read"
                     )
                     return
-                if not (line := line.removeprefix(b"\xef\xbb\xbf").strip()):
+                if line.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+                    complain(f"{path} is UTF-16: save it as UTF-8")
+                    return
+                if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
                     continue
+                if empty and line.startswith(b"["):
+                    complain(f"{path} is a JSON array: convert it to JSON Lines (jq -c '.[]')")
+                    return
+                empty = False
                 try:
                     fields = _DECODER.decode(line)
                 except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
@@ -57,5 +65,7 @@ def read_archive(path: Path, complain: Callable[[str], None]) -> Iterator[Commen
                     yield fields.comment()
                 elif fields.title is None:
                     complain(f"{path}:{number}: no `body`")
+        if empty:
+            complain(f"{path} is empty")
     except (OSError, EOFError, zlib.error) as error:
         complain(f"{path}: unreadable after line {number}: {error}")

@@ -65,7 +65,7 @@ def check(
 
     if text == "-":
         text = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace", "").read(LONGEST_BODY + 1)
-    verdict = check_text(text, load_config(config))
+    verdict, threshold = check_text(text, load_config(config))
     if as_json:
         from bot.json_output import json_line
 
@@ -73,7 +73,7 @@ def check(
     else:
         from bot import terminal
 
-        terminal.out.print(terminal.flagged(verdict))
+        terminal.out.print(terminal.flagged(verdict, threshold))
 
 
 @app.command()

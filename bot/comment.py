@@ -59,6 +59,7 @@ class Fields(msgspec.Struct, kw_only=True):
 
     def comment(self) -> Comment:
         parent = self.parent_id or ""
+        author = (self.author or "").strip()
         submission = (self.link_id or "").removeprefix("t3_") or None
         edited = float(self.edited) if isinstance(self.edited, int | float) else 0.0
         if self.distinguished is msgspec.UNSET:
@@ -71,7 +72,7 @@ class Fields(msgspec.Struct, kw_only=True):
             parent=None if parent.startswith("t3_") else parent.removeprefix("t1_") or None,
             submission=submission,
             subreddit=self.subreddit.lower() if self.subreddit else None,
-            author=None if self.author in ("", "[deleted]") else self.author,
+            author=None if author in ("", "[deleted]") else author,
             created=self.created_utc,
             edited=edited,
             notice=notice,

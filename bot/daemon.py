@@ -26,7 +26,7 @@ from models.scorer import Scorer
 
 _GRACE = 2.0  # seconds that a job gets to finish in, once told to stop
 _LONGEST_WAIT = 120  # seconds
-_REFUSALS = 6  # in a row before a job that has worked gives up: Reddit's errors can lie
+_REFUSALS = 6  # in a row before a poll that has worked gives up: Reddit's errors can lie
 log = structlog.get_logger()
 
 
@@ -36,7 +36,8 @@ class _Job:
     work: Callable[[], None]
     every: float
     at_start: bool = False
-    essential: bool = False  # a poll: the start needs it, and the watchdog listens to it
+    essential: bool = False  # a poll: the daemon ends if it is refused, and it feeds the watchdog
+    offline: bool = False  # needs no request, so no rate limit holds it up
     has_worked: bool = False
     failures: int = 0
     refusals: int = 0
@@ -70,12 +71,18 @@ class _Daemon:
         self._send = _Job("send", follower.send, poll)
         self._jobs = [
             _Job("look_again", follower.look_again, 12 * poll),
-            _Job("check_rights", follower.check_rights, 720 * poll, has_worked=True),
-            _Job("expire", follower.expire, 3600, at_start=True),
+            _Job("check_rights", follower.check_rights, 720 * poll),
+            _Job("expire", follower.expire, 3600, at_start=True, offline=True),
         ]
         for name in follower.subreddits:
             self._jobs += [
-                _Job(f"poll r/{name}", partial(follower.poll, name), poll, True, essential=True),
+                _Job(
+                    f"poll r/{name}",
+                    partial(follower.poll, name),
+                    poll,
+                    at_start=True,
+                    essential=True,
+                ),
                 _Job(f"sweep r/{name}", partial(follower.poll, name, sweep=True), 120 * poll),
                 _Job(f"edits r/{name}", partial(follower.read_edits, name), 12 * poll),
             ]
@@ -115,7 +122,7 @@ class _Daemon:
         now = time.monotonic()
         if self._stop.is_set() or now < job.resume:
             return False
-        if now < self._paused_until:
+        if now < self._paused_until and not job.offline:
             return True
         try:
             job.work()
@@ -124,7 +131,7 @@ class _Daemon:
             self._back_off(job, str(outage))
         except Refusal as refusal:
             job.refusals += 1
-            if (job.essential and not job.has_worked) or job.refusals >= _REFUSALS:
+            if job.essential and (not job.has_worked or job.refusals >= _REFUSALS):
                 self._fatal = refusal
                 self._stop.set()
             else:

@@ -35,7 +35,7 @@ def replay(paths: Sequence[Path], config: Config, *, as_json: bool) -> bool:
 
     store = Store.temporary()
     # JSON on a terminal is its own sign of progress.
-    hidden = not terminal.err.is_terminal or (as_json and sys.stdout.isatty())
+    hidden = not sys.stderr.isatty() or (as_json and sys.stdout.isatty())
     out = terminal.err if sys.stdout.isatty() and not hidden else terminal.out
     with Progress(
         *Progress.get_default_columns(),

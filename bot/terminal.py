@@ -41,13 +41,16 @@ def error(message: str) -> None:
     err.print(f"hominem: {plain(message)}", soft_wrap=True)
 
 
-def flagged(verdict: Verdict) -> RenderableType:
+def flagged(verdict: Verdict, threshold: float | None = None) -> RenderableType:
     comment, scores, decision = verdict.comment, verdict.scores, verdict.decision
     heading = Text.assemble(_HEADINGS["held" if decision.held else decision.action])
     facts = [comment.id, comment.author and f"u/{comment.author}"]
     lines = []
     if scores:
-        facts.append(f"attack {scores.attack:.2f}")
+        facts += [
+            f"attack {scores.attack:.2f}",
+            f"(threshold {threshold:.2f})" if threshold else None,
+        ]
         if "warn" in (decision.action, decision.held) and scores.trigger:
             facts.append(f"risk {scores.risk:.2f}")
             for place, turn in enumerate(verdict.chain):

@@ -1,4 +1,4 @@
-"""From text to scores. Knows nothing of Reddit's API or of `bot`."""
+"""Turns comment text into scores. It stands alone: `bot` imports it, never the reverse."""
 
 import os
 

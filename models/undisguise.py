@@ -12,7 +12,7 @@ from models.traced import Traced
 _FOREIGN = re.compile(r"[^\x00-\x7f]")
 _SPACED = re.compile(r"(?<![\w'’])(?:[a-z] ){2,}[a-z](?![\w'’])", re.IGNORECASE)
 _ODD_WORD = re.compile(
-    r"""(?<![\w@$*#])
+    r"""(?<![\w@$*#]) (?=[\w@$])
     (?=[a-z]*(?:[0-9@$*#_]|[!|.^~/-]+[a-z]|([a-z])\1\1))
     [\w@$](?:[\w@$*#!|.^~/-]{0,30}[\w@$*#])?""",
     re.IGNORECASE | re.VERBOSE,

@@ -199,7 +199,7 @@ def test_who_and_what_is_passed_over(bot, reddit, fields, why):
 def test_imitating_a_notice_does_not_hide_an_attack(bot, reddit):
     """Only Reddit's own mark makes a notice."""
     bot.start()
-    name = reddit.post(f"Your comment has been removed for breaking Rule 2.\n\n{ATTACK}")
+    name = reddit.post(f"This comment has been removed under Rule 2.\n\n{ATTACK}")
     bot.poll()
     assert reddit.reported() == [name]
 

@@ -1,4 +1,4 @@
-"""The reason is one line of at most 100 characters that opens with the words as written."""
+"""A reason fits Reddit's limit on a single line, and starts with the words as written."""
 
 import re
 

@@ -93,10 +93,15 @@ def test_bad_lines_are_named_and_the_rest_is_replayed(tmp_path):
     good = lines([{"id": "a", "body": CALM}])
     (path := tmp_path / "a.jsonl").write_text('{"id": "b"}\n{"id": \n' + good)
     (cut := tmp_path / "cut.jsonl.gz").write_bytes(gzip.compress(good.encode())[:-9])
-    result, rows = replay(path, cut)
+    (wide := tmp_path / "wide.jsonl").write_text(good, encoding="utf-16")
+    (array := tmp_path / "array.json").write_text(f"[{good}]")
+    (empty := tmp_path / "empty.jsonl").touch()
+    result, rows = replay(path, cut, wide, array, empty)
     assert (result.returncode, list(rows)) == (1, ["a"])
-    for place in ("a.jsonl:1:", "a.jsonl:2:", "cut.jsonl.gz"):
+    for place in ("a.jsonl:1:", "a.jsonl:2:", "cut.jsonl.gz", "wide.jsonl is UTF-16"):
         assert place in result.stderr
+    assert "array.json is a JSON array" in result.stderr
+    assert "empty.jsonl is empty" in result.stderr
     assert "Traceback" not in result.stderr
 
 

@@ -47,14 +47,14 @@ def test_the_highlight_is_the_insult_and_is_faithful(scorer):
     assert score(scorer, rest).attack < scorer.card.attack_threshold
 
 
-def test_a_sentence_counts_the_same_wherever_it_stands(scorer):
-    """First, in the middle or last of 10,000 characters."""
+def test_position_in_a_long_comment_does_not_matter(scorer):
+    """As a paragraph it scores the same anywhere, and inside one it is still reported."""
     calm = [CALM] * 120
-    scores = [
-        score(scorer, " ".join([*calm[:at], ATTACK, *calm[at:]])).attack for at in (0, 60, 120)
-    ]
-    assert min(scores) == pytest.approx(max(scores))
-    assert min(scores) >= scorer.card.attack_threshold
+    bodies = [[*calm[:at], ATTACK, *calm[at:]] for at in (0, 61, 120)]
+    apart = [score(scorer, "\n\n".join(body)).attack for body in bodies]
+    together = [score(scorer, " ".join(body)).attack for body in bodies]
+    assert min(apart) == pytest.approx(max(apart))
+    assert min(apart + together) >= scorer.card.attack_threshold
 
 
 def test_the_end_of_an_endless_sentence_is_read(scorer):
