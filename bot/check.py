@@ -5,7 +5,7 @@ from bot.config import Config
 from bot.policy import History, decide, skip
 from bot.records import Verdict
 from models.errors import InputError
-from models.scorer import Scorer
+from models.loading import load_scorer
 
 
 def check_text(text: str, config: Config) -> tuple[Verdict, float]:
@@ -16,7 +16,7 @@ def check_text(text: str, config: Config) -> tuple[Verdict, float]:
         raise InputError(f"the text is over {LONGEST_BODY:,} characters")
     chain = (Comment("", text),)
     rules = config.rules(None)
-    scorer = Scorer(config.model_folder)
+    scorer = load_scorer(config.model_folders)
     threshold = rules.attack_threshold or scorer.card.attack_threshold
     if skipped := skip(chain[0], rules):
         return Verdict(chain, None, skipped), threshold

@@ -1,6 +1,6 @@
 """A Reddit comment as plain data, whichever source it came from."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -23,6 +23,7 @@ class Comment(msgspec.Struct, frozen=True):
     notice: bool = False  # posted as a moderator or an admin
     removed: bool = False
     approved: bool = False  # by a moderator, as it now reads
+    label: Literal["attack", "delta", "other"] | None = None  # in a labelled archive; never scored
 
     @property
     def deleted(self) -> bool:
@@ -37,6 +38,15 @@ class Comment(msgspec.Struct, frozen=True):
         if self.submission is None:
             return None
         return f"https://www.reddit.com/comments/{self.submission}/_/{self.id}/?context=3"
+
+
+class Post(msgspec.Struct, frozen=True):
+    """A submission."""
+
+    id: str
+    title: str
+    subreddit: str | None = None  # lower case
+    author: str | None = None
 
 
 class Fields(msgspec.Struct, kw_only=True):

@@ -3,7 +3,7 @@
 import os
 import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from models.errors import InputError
-from models.folder import SHIPPED, Threshold
+from models.folder import Threshold
 
 DEFAULT_FILE = Path("hominem.toml")
 _SLOWEST_POLL = 300  # seconds; the watchdog must hear of a poll well within its 15 minutes
@@ -57,14 +57,16 @@ class Account(Struct, frozen=True, forbid_unknown_fields=True):
 class Config(Rules, frozen=True):
     subreddits: tuple[str, ...] = ()
     database: str = "hominem.db"
-    model: str | None = None
+    model: str | tuple[str, ...] = ()
     poll_seconds: Annotated[float, Meta(gt=0, le=_SLOWEST_POLL)] = 5.0
     reddit: Account = Account()
     overrides: dict[str, dict[str, Any]] = {}
 
     @property
-    def model_folder(self) -> Path:
-        return Path(self.model) if self.model else SHIPPED
+    def model_folders(self) -> list[Path]:
+        """The shipped models do whatever task these do not."""
+        named = [self.model] if isinstance(self.model, str) else self.model
+        return [Path(folder) for folder in named if folder]
 
     def poll_interval(self, subreddits: int) -> float:
         """Beyond four subreddits, they share the same number of polls."""
@@ -100,7 +102,12 @@ def _names(typed: Iterable[str]) -> tuple[str, ...]:
     return tuple(dict.fromkeys(map(subreddit_name, typed)))
 
 
-def load_config(path: Path | None) -> Config:
+def load_config(path: Path | None, models: Sequence[Path] | None = None) -> Config:
+    config = _read(path)
+    return msgspec.structs.replace(config, model=tuple(map(str, models))) if models else config
+
+
+def _read(path: Path | None) -> Config:
     """Without a path: hominem.toml if the current folder has one, else the defaults."""
     if path is None and not DEFAULT_FILE.exists():
         return _settle(Config(), Path())
@@ -140,7 +147,7 @@ def _settle(config: Config, folder: Path) -> Config:
         subreddits=subreddits,
         overrides=overrides,
         database=placed(config.database),
-        model=config.model and placed(config.model),
+        model=tuple(placed(str(folder)) for folder in config.model_folders),
     )
 
 

@@ -22,7 +22,7 @@ from bot.follower import Follower
 from bot.reddit import Outage, Reddit, Refusal
 from bot.store import Store
 from models.errors import InputError
-from models.scorer import Scorer
+from models.loading import load_scorer
 
 _GRACE = 2.0  # seconds that a job gets to finish in, once told to stop
 _LONGEST_WAIT = 120  # seconds
@@ -50,7 +50,7 @@ def run(config: Config, subreddits: Sequence[str], dry_run: bool) -> None:
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())
     reddit = Reddit(config.reddit)
-    scorer = Scorer(config.model_folder)
+    scorer = load_scorer(config.model_folders)
     path = Path(config.database).resolve()
     store = Store.open(path)
     try:

@@ -13,7 +13,7 @@ from bot.follower import moderator_permissions, sees_edited_queue
 from bot.reddit import Outage, Reddit
 from bot.store import Store
 from models.errors import InputError
-from models.scorer import Scorer
+from models.loading import load_scorer
 
 
 def examine(path: Path | None, typed: list[str] | None) -> bool:
@@ -45,9 +45,9 @@ def examine(path: Path | None, typed: list[str] | None) -> bool:
 
 
 def _models(config: Config) -> str:
-    scorer = Scorer(config.model_folder)
+    scorer = load_scorer(config.model_folders)
     scorer.score([["One.", "Two.", "Three."]])
-    return f"{config.model_folder}, threshold {scorer.card.attack_threshold:.3f}"
+    return f"{scorer.card.id}, threshold {scorer.card.attack_threshold:.3f}"
 
 
 def _database(path: Path) -> str:

@@ -13,7 +13,7 @@ from bot.outbox import Outbox
 from bot.records import Verdict
 from bot.reddit import Outage, Reddit, Refusal
 from bot.store import Store
-from models.scorer import Scorer
+from models.scores import Scoring
 
 _PARENT_TRIES = 3
 log = structlog.get_logger()
@@ -54,7 +54,7 @@ class Follower:
         dry_run: bool,
         store: Store,
         reddit: Reddit,
-        scorer: Scorer,
+        scorer: Scoring,
         clock: Callable[[], float] = time.time,
     ) -> None:
         self.subreddits = subreddits

@@ -11,8 +11,7 @@ from bot.comment import Comment
 from bot.config import Config
 from bot.records import Report, Verdict
 from bot.store import Store
-from models.scorer import Scorer
-from models.scores import Scores
+from models.scores import Scores, Scoring
 
 BATCH = 256
 log = structlog.get_logger()
@@ -20,7 +19,7 @@ log = structlog.get_logger()
 
 class Judge:
     def __init__(
-        self, store: Store, scorer: Scorer, config: Config, live: Collection[str] = ()
+        self, store: Store, scorer: Scoring, config: Config, live: Collection[str] = ()
     ) -> None:
         self._store = store
         self._scorer = scorer

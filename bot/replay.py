@@ -15,7 +15,8 @@ from bot.json_output import json_line
 from bot.judge import Judge
 from bot.records import Verdict
 from bot.store import Store
-from models.scorer import Scorer
+from models.loading import load_scorer
+from models.scores import Scoring
 
 _MOST_COMPLAINTS = 100
 
@@ -23,7 +24,7 @@ _MOST_COMPLAINTS = 100
 def replay(paths: Sequence[Path], config: Config, *, as_json: bool) -> bool:
     """Print the verdicts and a summary. False if part of an archive could not be read."""
     files = archive_files(paths)
-    scorer = Scorer(config.model_folder)
+    scorer = load_scorer(config.model_folders)
     tally: Counter[tuple[str, str]] = Counter()
     problems = 0
 
@@ -63,7 +64,7 @@ def replay(paths: Sequence[Path], config: Config, *, as_json: bool) -> bool:
     return not problems
 
 
-def _batches(store: Store, scorer: Scorer, config: Config) -> Iterator[list[Verdict]]:
+def _batches(store: Store, scorer: Scoring, config: Config) -> Iterator[list[Verdict]]:
     """Each comment is decided at the moment it was posted."""
     judge = Judge(store, scorer, config)
     while batch := judge.next_batch(store.comments, lambda comment: comment.created):

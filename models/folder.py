@@ -1,5 +1,6 @@
 """A trained model on disk: a card, an ONNX network, a tokenizer and a word list. No code."""
 
+from hashlib import sha256
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -7,7 +8,7 @@ import msgspec
 
 from models.errors import InputError
 
-SHIPPED = Path(__file__).parent / "weights"
+SHIPPED = Path(__file__).parent / "weights" / "default"
 CARD, NETWORK, TOKENIZER, LEXICON = "card.json", "network.onnx", "tokenizer.json", "lexicon.txt"
 
 LOWEST_THRESHOLD = 0.05
@@ -17,6 +18,7 @@ Threshold = Annotated[float, msgspec.Meta(ge=LOWEST_THRESHOLD, le=1)]
 
 class Card(msgspec.Struct, frozen=True, kw_only=True):
     format: Literal[1] = 1
+    id: str = ""  # a hash of the folder's other files: other weights, another id
     attack_threshold: Threshold
     warning_threshold: Threshold
     command: str
@@ -36,4 +38,10 @@ def read_card(folder: Path) -> Card:
 
 
 def write_card(folder: Path, card: Card) -> None:
+    """Last, so that an unfinished folder never loads."""
+    digest = sha256()
+    for path in sorted(folder.iterdir()):
+        if path.name != CARD:
+            digest.update(path.read_bytes())
+    card = msgspec.structs.replace(card, id=digest.hexdigest()[:12])
     (folder / CARD).write_bytes(msgspec.json.format(msgspec.json.encode(card)) + b"\n")

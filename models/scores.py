@@ -1,8 +1,11 @@
 """What the models say about a comment."""
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
 
 import msgspec
+
+from models.folder import Card
 
 
 class Word(NamedTuple):
@@ -28,3 +31,19 @@ class Scores(msgspec.Struct, frozen=True):
     risk: float | None = None  # that an attack comes next; None without three turns
     trigger: Span | None = None  # in whichever of the three turns heats the exchange most
     trigger_turn: int = 2  # which that is: 0 is the oldest
+
+
+class Scoring(Protocol):
+    """What the bot needs of its models."""
+
+    card: Card
+
+    def score(self, chains: Sequence[Sequence[str]]) -> list[Scores]:
+        """Score the last body of each chain, which is one comment or three turns, oldest first."""
+
+
+class Ratings(msgspec.Struct, frozen=True):
+    """Of a submission's title, each from 0 to 2."""
+
+    controversy: float
+    reasonableness: float

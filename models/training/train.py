@@ -75,8 +75,8 @@ def train(data: Path, out: Path, recipe: Recipe) -> None:
         trained_on=sorted(map(fingerprint, corpus.training_submissions())),
     )
     card = _calibrated(Scorer(out, draft), corpus.unseen(draft).only("train", "validation"))
-    write_card(out, card)  # last, so that an unfinished folder never loads
     checkpoint.unlink()
+    write_card(out, card)
     Console().print(f"Wrote {out}. On the validation submissions:", card.figures, markup=False)
 
 

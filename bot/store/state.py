@@ -1,4 +1,4 @@
-"""The state database. All SQL is here."""
+"""What the bot has read, decided and reported."""
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
@@ -14,43 +14,10 @@ from sqlite_utils import Database, Migrations
 from bot.comment import DAY, Comment
 from bot.policy import History
 from bot.records import Followed, Gap, Report, Verdict
+from bot.store.schema import migrations
 from models.errors import InputError
 
 S = TypeVar("S", bound=Struct)
-migrations = Migrations("hominem")
-
-
-@migrations()
-def first_tables(db: Database) -> None:
-    for statement in (
-        """CREATE TABLE comments (
-            id TEXT PRIMARY KEY, body TEXT, parent TEXT, submission TEXT, subreddit TEXT,
-            author TEXT, created REAL, edited REAL, notice INTEGER, removed INTEGER,
-            approved INTEGER,
-            stored REAL,                -- when its text last came in
-            look_again REAL,            -- when to ask Reddit whether it changed
-            listed INTEGER DEFAULT 0,   -- seen in the comment listing, not just as a parent
-            due INTEGER DEFAULT 0,      -- awaiting a decision
-            decided REAL, attack REAL, risk REAL, spans TEXT, action TEXT, why TEXT
-        )""",
-        "CREATE INDEX comments_due ON comments (created, id) WHERE due",
-        "CREATE INDEX comments_listed ON comments (subreddit, created) WHERE listed",
-        "CREATE INDEX comments_to_check ON comments (look_again) WHERE look_again IS NOT NULL",
-        """CREATE TABLE reports (
-            id TEXT PRIMARY KEY, subreddit TEXT, submission TEXT, exchange TEXT, action TEXT,
-            reason TEXT, quote TEXT, quoted TEXT, live INTEGER, status TEXT, note TEXT, at REAL,
-            attempts INTEGER, retry_at REAL
-        )""",
-        "CREATE INDEX reports_recent ON reports (subreddit, at) WHERE status != 'held'",
-        "CREATE INDEX reports_waiting ON reports (subreddit) WHERE status = 'waiting'",
-        "CREATE INDEX reports_exchange ON reports (exchange)",
-        "CREATE INDEX reports_quoted ON reports (quoted)",
-        """CREATE TABLE subreddits (
-            name TEXT PRIMARY KEY, live INTEGER, first_start REAL, polled REAL, following INTEGER
-        )""",
-        "CREATE TABLE gaps (subreddit TEXT, since REAL, until REAL)",
-    ):
-        db.execute(statement)
 
 
 def _columns(record: type[Struct]) -> str:
