@@ -15,6 +15,7 @@ from bot.json_output import json_line
 from bot.judge import Judge
 from bot.records import Verdict
 from bot.store import Store
+from bot.store.spool import Spool
 from models.loading import load_scorer
 from models.scores import Scoring
 
@@ -34,7 +35,7 @@ def replay(paths: Sequence[Path], config: Config, *, as_json: bool) -> bool:
         if problems <= _MOST_COMPLAINTS:
             terminal.error(problem)
 
-    store = Store.temporary()
+    store = Spool.temporary()
     # JSON on a terminal is its own sign of progress.
     hidden = not sys.stderr.isatty() or (as_json and sys.stdout.isatty())
     out = terminal.err if sys.stdout.isatty() and not hidden else terminal.out

@@ -60,13 +60,6 @@ class Store:
             migrations.apply(db)
         return store
 
-    @classmethod
-    def temporary(cls) -> "Store":
-        """On disk, nameless, and gone when the process ends in whatever way."""
-        store = cls(sqlite3.connect(""))
-        migrations.apply(store._db)
-        return store
-
     def close(self) -> None:
         self._db.close()
 
@@ -82,19 +75,6 @@ class Store:
     def comments(self, ids: Iterable[str]) -> dict[str, Comment]:
         found = self._select(Comment, f"comments WHERE id {_AMONG}", _json(ids))
         return {comment.id: comment for comment in found}
-
-    def spool(self, comments: Iterable[Comment]) -> None:
-        """Add an archive. Of repeats, the last edit with text wins, whatever their order."""
-        rank = """({0}.body NOT IN ('[removed]', '[deleted]'), {0}.edited, NOT {0}.removed,
-                   {0}.author IS NOT NULL, {0}.parent IS NOT NULL, {0}.created IS NOT NULL,
-                   {0}.body)"""
-        with self.transaction():
-            self._db.conn.executemany(
-                f"""INSERT INTO comments ({_columns(Comment)}, due) VALUES ({_slots(Comment)}, 1)
-                    ON CONFLICT (id) DO UPDATE SET {_REPLACE_FIELDS}
-                    WHERE {rank.format("excluded")} > {rank.format("comments")}""",
-                map(astuple, comments),
-            )
 
     def put(self, comment: Comment, now: float, look_again: float, *, due: bool) -> None:
         """Add a comment or replace it. Whatever quoted words it no longer has goes."""
