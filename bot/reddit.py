@@ -12,8 +12,9 @@ import structlog
 from praw.endpoints import API_PATH
 from praw.exceptions import MissingRequiredAttributeException, RedditAPIException
 
-from bot.comment import Comment, Fields
+from bot.comment import Comment, Fields, Post
 from bot.config import Account
+from bot.links import parse_link
 from models.errors import InputError
 
 PAGE = 100
@@ -121,6 +122,47 @@ class Reddit:
         """Those that Reddit still knows."""
         return _comments(self._info(ids))
 
+    def posts(self, ids: Iterable[str]) -> list[Post]:
+        return [_post(thing) for thing in self._info(ids, kind="t3")]
+
+    def thread(self, url: str) -> list[Comment | Post]:
+        """The post that a link leads to or into, then all its comments."""
+        submission = parse_link(url).submission
+        path = API_PATH["submission"].format(id=submission)
+        subject = f"the thread {submission}"
+
+        def tree(path: str) -> tuple[dict[str, Any], list[dict[str, Any]]]:
+            post, replies = self._request(path, subject, limit="500")
+            return post["data"]["children"][0]["data"], replies["data"]["children"]
+
+        post, unread = tree(path)
+        found: dict[str, dict[str, Any]] = {}
+        hidden: list[str] = []
+        asked: set[str] = set()
+        while unread or hidden:
+            if not unread:
+                some, hidden = hidden[:PAGE], hidden[PAGE:]
+                unread = self._request(
+                    API_PATH["morechildren"],
+                    subject,
+                    api_type="json",
+                    link_id=f"t3_{submission}",
+                    children=",".join(some),
+                )["json"]["data"]["things"]
+                continue
+            child = unread.pop()
+            thing = child["data"]
+            if child["kind"] != "more":
+                found[thing["id"]] = thing
+                unread += thing["replies"]["data"]["children"] if thing.get("replies") else []
+            elif thing["children"]:  # "load more comments"
+                hidden += [name for name in thing["children"] if name not in asked]
+                asked.update(thing["children"])
+            elif (parent := thing["parent_id"]) not in asked:  # "continue this thread"
+                asked.add(parent)
+                unread += tree(f"{path}_/{parent.removeprefix('t1_')}")[1]
+        return [_post(post), *_comments(list(found.values()))]
+
     def fetch_with_reports(self, ids: Iterable[str]) -> tuple[list[Comment], set[str]]:
         """Also which of them already carry a report from this account."""
         things = self._info(ids)
@@ -171,8 +213,8 @@ class Reddit:
             anchors = [f"t1_{comment.id}" for comment in page[-_SPARE_ANCHORS:]]
         return list(found.values())
 
-    def _info(self, ids: Iterable[str]) -> list[dict[str, Any]]:
-        names = [f"t1_{name}" for name in sorted(ids)]
+    def _info(self, ids: Iterable[str], kind: str = "t1") -> list[dict[str, Any]]:
+        names = [f"{kind}_{name}" for name in sorted(ids)]
         return [
             child["data"]
             for start in range(0, len(names), PAGE)
@@ -182,12 +224,28 @@ class Reddit:
         ]
 
     def _get(self, path: str, subject: str, **params: str) -> dict[str, Any]:
-        """Plain JSON: PRAW's objects make hidden requests for attributes that they lack."""
-        with _translated(subject):
-            answer = self._praw.request(method="GET", path=path, params=dict(params))
+        answer = self._request(path, subject, **params)
         if not isinstance(answer, dict) or not ("data" in answer or "name" in answer):
             raise Outage("Reddit sent an empty answer")
         return answer
+
+    def _request(self, path: str, subject: str, **params: str) -> Any:
+        """Plain JSON: PRAW's objects make hidden requests for attributes that they lack."""
+        with _translated(subject):
+            answer = self._praw.request(method="GET", path=path, params=dict(params))
+        if not answer:
+            raise Outage("Reddit sent an empty answer")
+        return answer
+
+
+def _storable(text: str) -> str:
+    """Half an emoji is valid in JSON, but cannot be stored."""
+    return text.encode(errors="replace").decode()
+
+
+def _post(thing: dict[str, Any]) -> Post:
+    author = None if thing.get("author") == "[deleted]" else thing.get("author")
+    return Post(thing["id"], _storable(thing["title"]), thing["subreddit"].lower(), author)
 
 
 def _comments(things: list[dict[str, Any]]) -> list[Comment]:
@@ -195,8 +253,7 @@ def _comments(things: list[dict[str, Any]]) -> list[Comment]:
     for thing in things:
         try:
             fields = msgspec.convert({"distinguished": None} | thing, Fields, strict=False)
-            # Half an emoji is valid in JSON, but cannot be stored.
-            fields.body = fields.body and fields.body.encode(errors="replace").decode()
+            fields.body = fields.body and _storable(fields.body)
         except (msgspec.ValidationError, UnicodeError) as error:
             log.warning("unreadable_comment", comment=thing.get("id"), problem=str(error))
             fields = Fields(id=str(thing.get("id")))

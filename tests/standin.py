@@ -1,7 +1,8 @@
 """A stand-in for Reddit's API on loopback, with the habits that trip bots up.
 
 Listings end at 1,000 and lose deleted comments, a deleted anchor gives an empty page, a repeated
-report is swallowed, early edits go unmarked, and only moderators see what was removed.
+report is swallowed, early edits go unmarked, only moderators see what was removed, and a thread
+comes with stubs in place of its later and deeper comments.
 """
 
 import base64
@@ -19,6 +20,7 @@ from urllib.parse import parse_qsl, urlsplit
 Thing = dict[str, Any]
 Answer = tuple[int, Any]
 LISTING_ENDS = 1000
+THREAD_WIDTH, THREAD_DEPTH = 20, 10  # replies and levels that come before a stub
 BOT = "hominem_test"
 APP = {"client_id": "the-app", "client_secret": "app-secret-7f3a"}
 LOGIN = {"username": BOT, "password": "login-secret-91c4"}
@@ -33,10 +35,29 @@ class Fault:
     body: bytes = b"{}"
 
 
+def _listing(kind: str, things: list[Thing], after: str | None = None) -> Thing:
+    return _listing_of([{"kind": kind, "data": thing} for thing in things], after)
+
+
+def _listing_of(children: list[Thing], after: str | None = None) -> Thing:
+    return {"kind": "Listing", "data": {"children": children, "after": after, "before": None}}
+
+
+def _flat(tree: list[Thing]) -> list[Thing]:
+    things = []
+    for child in tree:
+        replies = child["data"].get("replies")
+        things.append(child | {"data": child["data"] | {"replies": ""}})
+        things += _flat(replies["data"]["children"]) if replies else []
+    return things
+
+
 class StandIn:
     def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self.clock = clock
         self.comments: dict[str, Thing] = {}
+        self.posts: dict[str, Thing] = {}
+        self.mod_log: list[Thing] = []  # oldest first
         self.listings: dict[str, list[str]] = {"changemyview": []}  # oldest first
         self.moderated = {"changemyview": ["all"]}  # the account's permissions
         self.scope = "*"
@@ -63,6 +84,19 @@ class StandIn:
         return {"oauth_url": self.url, "reddit_url": self.url} | APP | (LOGIN if login else {})
 
     # What people do on Reddit
+
+    def submit(self, title: str, name: str = "post", **fields: Any) -> str:
+        """Its link. Comments go to the submission `post` unless given another `link_id`."""
+        self.posts[name] = {
+            "id": name,
+            "name": f"t3_{name}",
+            "title": title,
+            "selftext": "",
+            "author": f"user_{name}",
+            "subreddit": "changemyview",
+            "created_utc": float(int(self.clock())),
+        } | fields
+        return f"https://www.reddit.com/r/{self.posts[name]['subreddit']}/comments/{name}/a_title/"
 
     def post(
         self, body: str, *, parent: str | None = None, listed: bool = True, **fields: Any
@@ -104,9 +138,24 @@ class StandIn:
 
     def remove(self, name: str, by: str = "a_moderator") -> None:
         self.comments[name].update(banned_by=by, removed=by != "AutoModerator")
+        self._log("removecomment", name, by, "a filter" if by == "AutoModerator" else "remove")
+
+    def notify(self, name: str, rule: object, by: str = "changemyview-ModTeam") -> str:
+        """Answer a comment with a removal notice."""
+        thing = self.comments[name]
+        return self.post(
+            f"Sorry, your comment has been removed for breaking Rule {rule}:\n\n> Its wording.",
+            parent=name,
+            author=by,
+            distinguished="moderator",
+            subreddit=thing["subreddit"],
+            link_id=thing["link_id"],
+        )
 
     def approve(self, name: str) -> None:
         thing = self.comments[name]
+        details = "unspam" if thing["banned_by"] else "confirm_ham"
+        self._log("approvecomment", name, "a_moderator", details)
         thing.update(
             approved_by="a_moderator", approved_at_utc=self.clock(), banned_by=None, removed=False
         )
@@ -120,6 +169,20 @@ class StandIn:
             path for method, path, _ in self.requests if method != "GET" and "token" not in path
         ]
 
+    def _log(self, action: str, name: str, by: str, details: str) -> None:
+        self.mod_log.append(
+            {
+                "id": f"ModAction_{len(self.mod_log):06}",
+                "action": action,
+                "mod": by,
+                "details": details,
+                "subreddit": self.comments[name]["subreddit"],
+                "target_fullname": f"t1_{name}",
+                "target_body": self.comments[name]["body"],
+                "created_utc": float(int(self.clock())),
+            }
+        )
+
     # The API
 
     def _answer(self, path: str, form: dict[str, str], authorization: str) -> Answer:
@@ -129,8 +192,15 @@ class StandIn:
             return 401, {"message": "Unauthorized", "error": 401}
         user = authorization == "bearer user-token"
         if path == "/api/info":
-            names = [name.removeprefix("t1_") for name in form["id"].split(",")[:100]]
+            names = [name[3:] for name in form["id"].split(",")[:100]]
+            if form["id"].startswith("t3_"):
+                return 200, _listing("t3", [self.posts[one] for one in names if one in self.posts])
             return self._listing([name for name in names if name in self.comments], user)
+        if match := re.fullmatch(r"/comments/(\w+)(?:/_/(\w+))?", path):
+            return self._thread(match[1], match[2], user)
+        if path == "/api/morechildren":
+            things = _flat(self._tree(form["children"].split(",")[:100], user, width=100))
+            return 200, {"json": {"errors": [], "data": {"things": things}}}
         if match := re.fullmatch(r"/r/(\w+)/(.+)", path):
             return self._subreddit(match[1].lower(), match[2], form, user)
         if not user:
@@ -172,7 +242,43 @@ class StandIn:
             edited = [one for one in self.listings[name] if self.comments[one]["edited"]]
             edited.sort(key=lambda one: -self.comments[one]["edited"])
             return self._page(edited[:LISTING_ENDS], form, user)
+        if page == "about/log" and permissions is not None and self._may("modlog"):
+            entries = [one for one in reversed(self.mod_log) if one["subreddit"] == name]
+            if anchor := form.get("after"):
+                entries = entries[[one["id"] for one in entries].index(anchor) + 1 :]
+            limit = min(int(form.get("limit", 25)), 500)
+            after = entries[limit - 1]["id"] if len(entries) > limit else None
+            return 200, _listing("modaction", entries[:limit], after)
         return 403, {"message": "Forbidden", "error": 403}
+
+    def _may(self, scope: str) -> bool:
+        return not {"*", scope}.isdisjoint(self.scope.split())
+
+    def _thread(self, post: str, focus: str | None, user: bool) -> Answer:
+        if post not in self.posts:
+            return 404, {"message": "Not Found", "error": 404}
+        top = self._tree([focus] if focus else self._replies(f"t3_{post}"), user)
+        return 200, [_listing("t3", [self.posts[post]]), _listing_of(top)]
+
+    def _replies(self, parent: str) -> list[str]:
+        return [name for name, thing in self.comments.items() if thing["parent_id"] == parent]
+
+    def _tree(
+        self, names: list[str], user: bool, depth: int = 0, width: int = THREAD_WIDTH
+    ) -> list[Thing]:
+        def stub(name: str, children: list[str]) -> Thing:
+            parent = self.comments[names[0]]["parent_id"]
+            data = {"id": name, "count": len(children), "parent_id": parent, "children": children}
+            return {"kind": "more", "data": data}
+
+        if names and depth == THREAD_DEPTH:
+            return [stub("_", [])]
+        tree = []
+        for name in names[:width]:
+            below = self._tree(self._replies(f"t1_{name}"), user, depth + 1)
+            replies = {"replies": _listing_of(below) if below else ""}
+            tree.append({"kind": "t1", "data": self._view(name, user) | replies})
+        return tree + ([stub(names[width], names[width:])] if names[width:] else [])
 
     def _page(self, names: list[str], form: dict[str, str], user: bool) -> Answer:
         names = [
@@ -186,12 +292,8 @@ class StandIn:
         return self._listing(names[:limit], user, more=len(names) > limit)
 
     def _listing(self, names: list[str], user: bool, more: bool = False) -> Answer:
-        children = [{"kind": "t1", "data": self._view(name, user)} for name in names]
         after = f"t1_{names[-1]}" if more else None
-        return 200, {
-            "kind": "Listing",
-            "data": {"children": children, "after": after, "before": None},
-        }
+        return 200, _listing("t1", [self._view(name, user) for name in names], after)
 
     def _view(self, name: str, user: bool) -> Thing:
         thing = self.comments[name]
