@@ -8,7 +8,10 @@ from models.notices import PLACEHOLDERS, reads_like_notice
 
 DAY = 86_400
 LONGEST_BODY = 100_000  # Reddit allows 10,000 characters, and escaping can make five of one
-_Time = Annotated[float, msgspec.Meta(ge=0, le=1e11)]
+LATEST = 1e11  # Unix time
+Label = Literal["attack", "delta", "other"]
+_Time = Annotated[float, msgspec.Meta(ge=0, le=LATEST)]
+_NOBODY = {"", "[deleted]", "user_e3b0c442"}  # the last is an empty name, hashed with SHA-256
 
 
 class Comment(msgspec.Struct, frozen=True):
@@ -23,7 +26,7 @@ class Comment(msgspec.Struct, frozen=True):
     notice: bool = False  # posted as a moderator or an admin
     removed: bool = False
     approved: bool = False  # by a moderator, as it now reads
-    label: Literal["attack", "delta", "other"] | None = None  # in a labelled archive; never scored
+    label: Label | None = None  # in a labelled archive; never scored
 
     @property
     def deleted(self) -> bool:
@@ -69,8 +72,8 @@ class Fields(msgspec.Struct, kw_only=True):
 
     def comment(self) -> Comment:
         parent = self.parent_id or ""
-        author = (self.author or "").strip()
         submission = (self.link_id or "").removeprefix("t3_") or None
+        top_level = parent.startswith("t3_") or parent == submission
         edited = float(self.edited) if isinstance(self.edited, int | float) else 0.0
         if self.distinguished is msgspec.UNSET:
             notice = reads_like_notice(self.body or "")
@@ -79,10 +82,10 @@ class Fields(msgspec.Struct, kw_only=True):
         return Comment(
             id=str(self.id).removeprefix("t1_"),
             body=self.body,
-            parent=None if parent.startswith("t3_") else parent.removeprefix("t1_") or None,
+            parent=None if top_level else parent.removeprefix("t1_") or None,
             submission=submission,
-            subreddit=self.subreddit.lower() if self.subreddit else None,
-            author=None if author in ("", "[deleted]") else author,
+            subreddit=self._subreddit,
+            author=self._author,
             created=self.created_utc,
             edited=edited,
             notice=notice,
@@ -90,3 +93,16 @@ class Fields(msgspec.Struct, kw_only=True):
             removed=bool(self.removed or self.banned_by),
             approved=bool(self.approved_by) and edited <= (self.approved_at_utc or edited),
         )
+
+    def post(self) -> Post:
+        name = str(self.id).removeprefix("t3_")
+        return Post(name, self.title or "", self._subreddit, self._author)
+
+    @property
+    def _subreddit(self) -> str | None:
+        return self.subreddit.lower() if self.subreddit else None
+
+    @property
+    def _author(self) -> str | None:
+        author = (self.author or "").strip()
+        return None if author in _NOBODY else author

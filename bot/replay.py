@@ -1,72 +1,119 @@
 """What the bot would have done with an archive."""
 
 import sys
-from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain
-from pathlib import Path
+from contextlib import contextmanager
 
 from rich.progress import MofNCompleteColumn, Progress
 
 from bot import terminal
-from bot.archive import archive_files, read_archive
+from bot.archive import read
+from bot.archive.selection import EVERYTHING, Selection
+from bot.archive.sources import Source, expand
+from bot.archive.stream import DAMAGED
+from bot.comment import Comment, Post
 from bot.config import Config
-from bot.json_output import json_line
 from bot.judge import Judge
 from bot.records import Verdict
-from bot.store import Store
-from bot.store.spool import Spool
+from bot.store.checkpoint import Checkpoint
+from bot.store.spool import Spool, room_explained
 from models.loading import load_scorer
 from models.scores import Scoring
 
 _MOST_COMPLAINTS = 100
 
 
-def replay(paths: Sequence[Path], config: Config, *, as_json: bool) -> bool:
-    """Print the verdicts and a summary. False if part of an archive could not be read."""
-    files = archive_files(paths)
+def replayed(sources: Sequence[Source], config: Config) -> Spool:
+    """Scored and decided, in a temporary store. Its `problems` counts what could not be read."""
     scorer = load_scorer(config.model_folders)
-    tally: Counter[tuple[str, str]] = Counter()
-    problems = 0
+    spool = Spool()
+    with replaying(spool, config) as replay:
+        replay.read(sources)
+        replay.finish(scorer)
+    return spool
 
-    def complain(problem: str) -> None:
-        nonlocal problems
-        problems += 1
-        if problems <= _MOST_COMPLAINTS:
-            terminal.error(problem)
 
-    store = Spool.temporary()
-    # JSON on a terminal is its own sign of progress.
-    hidden = not sys.stderr.isatty() or (as_json and sys.stdout.isatty())
-    out = terminal.err if sys.stdout.isatty() and not hidden else terminal.out
-    with Progress(
+@contextmanager
+def replaying(spool: Spool, config: Config, *, quiet: bool = False) -> Iterator["Replay"]:
+    """With a progress bar, if there is a terminal to show it on."""
+    progress = Progress(
         *Progress.get_default_columns(),
         MofNCompleteColumn(),
         console=terminal.err,
         transient=True,
         redirect_stdout=False,
-        disable=hidden,
-    ) as progress:
-        task = progress.add_task("Reading", total=None)
-        comments = chain.from_iterable(read_archive(file, complain) for file in files)
-        store.spool(progress.track(comments, task_id=task))
-        progress.reset(task, description="Scoring", total=store.count_due())
-        for batch in _batches(store, scorer, config):
-            for verdict in batch:
-                decision = verdict.decision
-                tally["held" if decision.held else decision.action, decision.why] += 1
-                if as_json:
-                    print(json_line(verdict))
-                elif decision.reason:
-                    out.print(terminal.flagged(verdict))
-            sys.stdout.flush()
-            progress.advance(task, len(batch))
-    (terminal.err if as_json else terminal.out).print(terminal.summary(tally, problems))
-    return not problems
+        disable=quiet or not sys.stderr.isatty(),
+    )
+    with progress, room_explained():
+        yield Replay(spool, config, progress)
 
 
-def _batches(store: Store, scorer: Scoring, config: Config) -> Iterator[list[Verdict]]:
-    """Each comment is decided at the moment it was posted."""
-    judge = Judge(store, scorer, config)
-    while batch := judge.next_batch(store.comments, lambda comment: comment.created):
-        yield batch
+class Replay:
+    """Given a checkpoint, each step repeats what an earlier run said, and then goes on."""
+
+    def __init__(self, spool: Spool, config: Config, progress: Progress) -> None:
+        self._spool = spool
+        self._checkpoint = spool if isinstance(spool, Checkpoint) else None
+        self._config = config
+        self._progress = progress
+        self._task = progress.add_task("Reading", total=None)
+
+    def read(self, sources: Sequence[Source], selection: Selection = EVERYTHING) -> None:
+        spool = self._spool
+        done = self._checkpoint.kept_files() if self._checkpoint else []
+        for problems, complaints in done:
+            spool.problems += problems
+            for complaint in complaints:
+                terminal.error(complaint)
+        for file in expand(sources)[len(done) :]:
+            self._read_file(file, selection)
+        spool.settle(selection.since, selection.until)
+        if untimed := spool.count_left_out_untimed():
+            terminal.error(f"--since and --until leave out {untimed:,} comments that have no time")
+        elif not spool.count_selected() and not spool.problems:
+            asked = " of that subreddit and time" * (selection != EVERYTHING)
+            terminal.error(f"the archive holds no comments{asked}")
+
+    def batches(self, scorer: Scoring) -> Iterator[list[Verdict]]:
+        """Each comment is decided at the moment it was posted."""
+        spool = self._spool
+        if self._checkpoint:
+            yield from self._checkpoint.kept_batches()
+        self._progress.reset(self._task, description="Scoring", total=spool.count_due())
+        judge = Judge(spool, scorer, self._config)
+        while True:
+            with spool.transaction():
+                batch = judge.next_batch(spool.comments, lambda comment: comment.created)
+                if not batch:
+                    return
+                if self._checkpoint:
+                    self._checkpoint.keep_batch(batch)
+            self._progress.advance(self._task, len(batch))
+            yield batch
+
+    def finish(self, scorer: Scoring) -> None:
+        for _ in self.batches(scorer):
+            pass
+
+    def _read_file(self, file: Source, selection: Selection) -> None:
+        spool = self._spool
+        before = spool.problems
+        complaints: list[str] = []
+
+        def complain(problem: str) -> None:
+            spool.problems += 1
+            # However many lines are bad, a file that is cut or corrupt is named.
+            if spool.problems <= _MOST_COMPLAINTS or DAMAGED in problem:
+                terminal.error(problem)
+                complaints.append(problem)
+
+        things = read([file], complain, selection.subreddits, self._config.reddit)
+        with spool.transaction():
+            spool.add(self._counted(things), selection.until)
+            if self._checkpoint:
+                self._checkpoint.keep_file(spool.problems - before, complaints)
+
+    def _counted(self, things: Iterator[Comment | Post]) -> Iterator[Comment | Post]:
+        for thing in things:
+            self._progress.advance(self._task, isinstance(thing, Comment))
+            yield thing

@@ -8,27 +8,53 @@ import typer
 from bot.cli.options import ConfigFile, Json, Models
 from models.errors import InputError
 
+_ARCHIVES = typer.Argument(
+    metavar="ARCHIVE...", help="Files, folders, a thread's link, or - for standard input."
+)
+_Only = Annotated[
+    list[str] | None,
+    typer.Option("--subreddit", metavar="NAME", help="Only its comments. Repeatable."),
+]
+_Since = Annotated[
+    str | None, typer.Option(metavar="TIME", help="Only from then on, like 2024-12-31 (UTC).")
+]
+_Until = Annotated[str | None, typer.Option(metavar="TIME", help="Only before then.")]
+
 
 def replay(
-    archives: Annotated[list[Path] | None, typer.Argument(metavar="ARCHIVE...")] = None,
+    archives: Annotated[list[str] | None, _ARCHIVES] = None,
     demo: Annotated[
         bool, typer.Option("--demo", help="Use a small, model-written archive.")
     ] = False,
+    subreddits: _Only = None,
+    since: _Since = None,
+    until: _Until = None,
     as_json: Json = False,
+    resume: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Keep progress here; the same command then resumes."),
+    ] = None,
     config: ConfigFile = None,
     models: Models = None,
 ) -> None:
     """Show what the bot would have done with archived comments. Needs no account."""
-    from bot import replay, terminal
+    from bot import terminal
     from bot.archive import DEMO
+    from bot.archive.selection import select
     from bot.config import load_config
+    from bot.replay_output import show_replay
 
     if not archives and not demo:
         raise InputError("name an archive to replay, or try --demo")
     if demo:
         terminal.err.print("The demo's comments and users are model-written, not from Reddit.\n")
-    paths = [DEMO] * demo + (archives or [])
-    if not replay.replay(paths, load_config(config, models), as_json=as_json):
+    if not show_replay(
+        [*[DEMO] * demo, *(archives or [])],
+        select(subreddits, since, until),
+        load_config(config, models),
+        as_json=as_json,
+        resume=resume,
+    ):
         raise typer.Exit(1)
 
 

@@ -1,32 +1,100 @@
 """An archive in a store of the daemon's own kind, so that it can be read in time order."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from itertools import islice
 
 from msgspec.structs import astuple
 
-from bot.comment import Comment
+from bot.comment import Comment, Post
 from bot.store.schema import migrations
-from bot.store.state import _REPLACE_FIELDS, Store, _columns, _slots
+from bot.store.state import Store
+from models.errors import InputError
+from models.notices import PLACEHOLDERS
+
+_CHUNK = 200  # comments held at once
+_FIELDS = Comment.__struct_fields__
+_WITHOUT_TEXT = ", ".join(f"'{text}'" for text in sorted(PLACEHOLDERS))
+# Of repeats, the last edit with text wins, whatever their order. The others fill its blanks.
+_RANK = f"""({{0}}.body NOT IN ({_WITHOUT_TEXT}), {{0}}.edited, NOT {{0}}.removed, {{0}}.body,
+             {{0}}.notice, {{0}}.approved, {{0}}.label IS 'attack', {{0}}.label IS 'delta')"""
+_WINS = f"{_RANK.format('excluded')} > {_RANK.format('comments')}"
+_MERGE = ", ".join(
+    f"{name} = iif({_WINS}, coalesce(excluded.{name}, {name}), coalesce({name}, excluded.{name}))"
+    for name in _FIELDS[1:]
+)
 
 
 class Spool(Store):
-    @classmethod
-    def temporary(cls) -> "Spool":
-        """On disk, nameless, and gone when the process ends in whatever way."""
-        store = cls(sqlite3.connect(""))
-        migrations.apply(store._db)
-        return store
+    """`listed` marks the comments that were asked for. Earlier ones serve as their parents."""
 
-    def spool(self, comments: Iterable[Comment]) -> None:
-        """Add an archive. Of repeats, the last edit with text wins, whatever their order."""
-        rank = """({0}.body NOT IN ('[removed]', '[deleted]'), {0}.edited, NOT {0}.removed,
-                   {0}.author IS NOT NULL, {0}.parent IS NOT NULL, {0}.created IS NOT NULL,
-                   {0}.body)"""
-        with self.transaction():
+    problems = 0  # lines and files that could not be read
+
+    def __init__(self, connection: sqlite3.Connection | None = None) -> None:
+        """By default on disk, nameless, and gone when the process ends in whatever way."""
+        super().__init__(connection or sqlite3.connect(""))
+        migrations.apply(self._db)
+
+    def add(self, things: Iterable[Comment | Post], until: float | None) -> None:
+        remaining = iter(things)
+        while chunk := list(islice(remaining, _CHUNK)):
             self._db.conn.executemany(
-                f"""INSERT INTO comments ({_columns(Comment)}, due) VALUES ({_slots(Comment)}, 1)
-                    ON CONFLICT (id) DO UPDATE SET {_REPLACE_FIELDS}
-                    WHERE {rank.format("excluded")} > {rank.format("comments")}""",
-                map(astuple, comments),
+                f"""INSERT INTO comments ({", ".join(_FIELDS)})
+                    VALUES ({", ".join("?" * len(_FIELDS))})
+                    ON CONFLICT (id) DO UPDATE SET {_MERGE}""",
+                (
+                    astuple(one)
+                    for one in chunk
+                    if isinstance(one, Comment) and (until is None or (one.created or 0) < until)
+                ),
             )
+            self._db.conn.executemany(
+                """INSERT INTO posts (id, title, subreddit, author) VALUES (?, ?, ?, ?)
+                   ON CONFLICT (id) DO UPDATE SET title = max(title, excluded.title),
+                       subreddit = coalesce(subreddit, excluded.subreddit),
+                       author = coalesce(author, excluded.author)""",
+                {
+                    (one.id, one.title, one.subreddit, one.author)
+                    for one in chunk
+                    if isinstance(one, Post)
+                },
+            )
+
+    def settle(self, since: float | None, until: float | None) -> None:
+        """Once all is added: make the comments of the period due."""
+        # ConvoKit keeps a post's author and text among the comments, and its title apart.
+        with self.transaction():
+            self._db.execute(
+                """UPDATE posts SET author = coalesce(posts.author, comments.author) FROM comments
+                   WHERE comments.id = posts.id AND submission = posts.id AND parent IS NULL"""
+            )
+            self._db.execute(
+                """DELETE FROM comments
+                   WHERE id IN (SELECT id FROM posts) AND submission = id AND parent IS NULL"""
+            )
+            self._db.execute(
+                """UPDATE comments SET listed = 1, due = 1 WHERE NOT listed
+                   AND (?1 IS NULL OR created >= ?1) AND (?2 IS NULL OR created < ?2)""",
+                (since, until),
+            )
+
+    def count_selected(self) -> int:
+        return int(self._value("SELECT count(*) FROM comments WHERE listed"))
+
+    def count_left_out_untimed(self) -> int:
+        return int(
+            self._value("SELECT count(*) FROM comments WHERE created IS NULL AND NOT listed")
+        )
+
+
+@contextmanager
+def room_explained() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
+            raise
+        raise InputError(
+            f"no room for a working copy of the archive ({error}): set TMPDIR to a larger disk"
+        ) from error

@@ -1,0 +1,105 @@
+"""`hominem replay`: where the verdicts go, and picking up after an interruption."""
+
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from bot import terminal
+from bot.archive.selection import Selection
+from bot.archive.sources import STDIN, Source, expand
+from bot.config import Config, Rules
+from bot.json_output import json_line
+from bot.records import Verdict
+from bot.replay import replaying
+from bot.store.checkpoint import Checkpoint
+from bot.store.spool import Spool
+from models.errors import InputError
+from models.folder import Card
+from models.loading import load_scorer
+
+
+def show_replay(
+    sources: Sequence[Source],
+    selection: Selection,
+    config: Config,
+    *,
+    as_json: bool,
+    resume: Path | None,
+) -> bool:
+    """Print the verdicts and a summary. False if part of an archive could not be read."""
+    files = expand(sources)
+    _check_outputs([path for path in (resume,) if path], files, config)
+    scorer = load_scorer(config.model_folders)
+    spool = (
+        Checkpoint(resume, _fingerprint(files, selection, config, scorer.card))
+        if resume
+        else Spool()
+    )
+    # JSON on a terminal is its own sign of progress.
+    with replaying(spool, config, quiet=as_json and sys.stdout.isatty()) as replay:
+        replay.read(files, selection)
+        tally = _print(replay.batches(scorer), as_json=as_json)
+    (terminal.err if as_json else terminal.out).print(terminal.summary(tally, spool.problems))
+    if isinstance(spool, Checkpoint):
+        spool.discard()
+    return not spool.problems
+
+
+def _print(batches: Iterable[list[Verdict]], *, as_json: bool) -> Counter[tuple[str, str]]:
+    tally: Counter[tuple[str, str]] = Counter()
+    # Only the progress bar's own console can print above it.
+    out = terminal.err if sys.stdout.isatty() and sys.stderr.isatty() else terminal.out
+    for batch in batches:
+        for verdict in batch:
+            decision = verdict.decision
+            tally["held" if decision.held else decision.action, decision.why] += 1
+            if as_json:
+                print(json_line(verdict))
+            elif decision.reason:
+                out.print(terminal.flagged(verdict))
+        sys.stdout.flush()
+    return tally
+
+
+def _check_outputs(outputs: Sequence[Path], files: Sequence[Source], config: Config) -> None:
+    """Before hours of scoring, and without touching any of them."""
+    taken = {_identity(Path(config.database)): "the daemon's database"}
+    for file in files:
+        taken[_identity(Path("/dev/stdin" if file == STDIN else file))] = "an archive to be read"
+    for path in outputs:
+        if role := taken.get(_identity(path)):
+            raise InputError(f"{path} is {role}: name another file")
+        taken[_identity(path)] = "named twice"
+        folder = path.resolve().parent
+        if path.is_dir() or not folder.is_dir():
+            raise InputError(f"cannot write {path}: name a file in a folder that exists")
+        if not os.access(path if path.exists() else folder, os.W_OK):
+            raise InputError(f"cannot write {path}: permission denied")
+
+
+def _identity(path: Path) -> object:
+    """The same under any name or link."""
+    try:
+        status = path.stat()
+    except OSError:
+        return os.path.realpath(path)
+    return status.st_dev, status.st_ino
+
+
+def _fingerprint(files: Sequence[Source], selection: Selection, config: Config, card: Card) -> str:
+    """Of all that the verdicts depend on."""
+    archives = []
+    for file in files:
+        if not isinstance(file, Path) or not file.is_file():
+            raise InputError(f"--resume needs files, since {file} may differ next time")
+        status = file.stat()
+        archives.append((bytes(file.resolve()), status.st_size, status.st_ctime_ns))
+    rules: list[Rules] = [config.rules(name) for name in (None, *sorted(config.overrides))]
+    facts = (version("hominem"), archives, selection, sorted(config.overrides), rules, card)
+    return sha256(msgspec.msgpack.encode(facts, order="deterministic")).hexdigest()
