@@ -16,6 +16,7 @@ from models.folder import Threshold
 DEFAULT_FILE = Path("hominem.toml")
 _SLOWEST_POLL = 300  # seconds; the watchdog must hear of a poll well within its 15 minutes
 _Count = Annotated[int, Meta(ge=0)]
+_ATTACK_RULES = {"changemyview": (2, 3)}
 _SUBREDDIT = re.compile(r"(?:/?r/)?([a-z0-9_]{2,21})/?")
 
 
@@ -30,6 +31,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     reports_per_submission: _Count = 10
     warnings_per_day: _Count = 3
     ignore_users: frozenset[str] = frozenset()
+    attack_rules: tuple[Annotated[int, Meta(ge=1, le=99)], ...] | None = None  # None: as known
 
 
 class Account(Struct, frozen=True, forbid_unknown_fields=True):
@@ -82,8 +84,10 @@ class Config(Rules, frozen=True):
         """A subreddit that `subreddits` does not name is always a dry-run."""
         settings = {key: getattr(self, key) for key in Rules.__struct_fields__}
         rules = msgspec.convert(settings | self.overrides.get(subreddit or "", {}), Rules)
+        known = _ATTACK_RULES.get(subreddit or "", ())
         return msgspec.structs.replace(
             rules,
+            attack_rules=known if rules.attack_rules is None else rules.attack_rules,
             dry_run=rules.dry_run or subreddit not in self.subreddits,
             ignore_users=frozenset(
                 name.lower().lstrip("/").removeprefix("u/") for name in rules.ignore_users

@@ -5,6 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import structlog
 
+from bot import thresholds
 from bot.comment import Comment
 from bot.config import Config
 from bot.intake import Intake
@@ -46,6 +47,10 @@ def sees_edited_queue(permissions: set[str] | None) -> bool:
     return not {"all", "posts"}.isdisjoint(permissions or ())
 
 
+def sees_mod_log(reddit: Reddit, permissions: set[str] | None) -> bool:
+    return permissions is not None and not {"*", "modlog"}.isdisjoint(reddit.scopes())
+
+
 class Follower:
     def __init__(
         self,
@@ -59,6 +64,8 @@ class Follower:
     ) -> None:
         self.subreddits = subreddits
         self._live = {name for name in subreddits if not (dry_run or config.rules(name).dry_run)}
+        self._config = config
+        self._weights = scorer.card.id
         self._store = store
         self._reddit = reddit
         self._clock = clock
@@ -90,7 +97,12 @@ class Follower:
                     subreddit=name,
                     mode="live" if name in self._live else "dry_run",
                     edited_queue=sees_edited_queue(permissions[name]),
+                    mod_log=sees_mod_log(self._reddit, permissions[name]),
                 )
+                rules = self._config.rules(name)
+                self._store.use(name, thresholds.configured(rules), self._weights)
+                for problem in thresholds.outdated(self._store, name, rules, self._weights):
+                    log.warning("outdated_threshold", subreddit=name, problem=problem)
         self._permissions = permissions
 
     def poll(self, subreddit: str, *, sweep: bool = False) -> None:
@@ -108,12 +120,18 @@ class Follower:
         if sees_edited_queue(self._permissions.get(subreddit)):
             self._intake.read_edits(subreddit, self._clock())
 
+    def read_log(self, subreddit: str) -> None:
+        if sees_mod_log(self._reddit, self._permissions.get(subreddit)):
+            self._intake.read_log(subreddit, self._clock())
+
     def look_again(self) -> None:
         if self._permissions:
             self._intake.look_again(self._clock())
 
     def expire(self) -> None:
-        self._intake.expire(self._clock())
+        cases = self._store.cases(self._config).items()
+        judged = [name for name, case in cases if case.is_attack is not None]
+        self._intake.expire(self._clock(), judged)
 
     def _decide(self) -> None:
         while verdicts := self._judge.next_batch(self._parents, lambda _: self._clock()):

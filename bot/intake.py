@@ -1,6 +1,6 @@
-"""Keep the store in step with Reddit: new comments, their parents, edits and deletions."""
+"""Keep the store in step with Reddit: comments, parents, edits, deletions, titles, the mod log."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 import structlog
 from msgspec.structs import replace
@@ -16,6 +16,7 @@ KEEP_FLAGGED = 30 * DAY
 UNMARKED_EDITS = 185  # seconds: Reddit's three minutes, and a little for the clocks
 _KNOWN_RUN = 10  # known comments that show the listing is caught up with; one could be a repeat
 _FULL_LISTING = 5 * PAGE  # deletions thin out Reddit's 1,000
+_LATE_ENTRIES = 300  # seconds that an entry may take to show in the mod log
 log = structlog.get_logger()
 
 
@@ -62,6 +63,8 @@ class Intake:
     def look_again(self, now: float) -> None:
         """Once after the unmarked edits, then daily for deletions while any text is kept."""
         self.refresh(ids := self._store.to_look_at(now, 5 * PAGE), self._reddit.fetch(ids), now)
+        if titles := self._store.titles_to_look_at(now, PAGE):
+            self.titles(titles, now)
 
     def refresh(self, ids: Iterable[str], found: list[Comment], now: float) -> None:
         """Take in Reddit's answer about stored comments. Any that it left out are gone."""
@@ -102,8 +105,23 @@ class Intake:
                 self._store.put(comment, now, settled if settled > now else now + DAY, due=due)
             self._store.looked_at(ids, now, again=now + DAY)
 
-    def expire(self, now: float) -> None:
-        self._store.expire(now - KEEP_TEXT, now - KEEP_FLAGGED)
+    def read_log(self, subreddit: str, now: float) -> None:
+        """All pages or none, from a little before where the last read ended."""
+        since = max(self._store.followed()[subreddit].log_read or 0, self._since(subreddit, now))
+        actions, newest = self._reddit.mod_log(subreddit, since - _LATE_ENTRIES)
+        with self._store.transaction():
+            self._store.add_actions(reversed(actions))
+            self._store.log_read(subreddit, max(since, newest))
+
+    def titles(self, submissions: Collection[str], now: float) -> None:
+        """Store those that Reddit has, and let go of any whose author has deleted it."""
+        found = {post.id: post.title for post in self._reddit.posts(submissions) if post.author}
+        with self._store.transaction():
+            for name in submissions:
+                self._store.put_title(name, found.get(name), now, now + DAY)
+
+    def expire(self, now: float, judged: Iterable[str]) -> None:
+        self._store.expire(now - KEEP_TEXT, now - KEEP_FLAGGED, judged)
 
     def _since(self, subreddit: str, now: float) -> float:
         return max(self._store.first_starts()[subreddit], now - KEEP_FLAGGED)

@@ -47,7 +47,7 @@ class Judge:
                 else:
                     skip = skips[comment.id] or policy.Decision("skip", "unscorable")
                     verdict = Verdict((comment,), None, skip)
-                self._store.record(verdict, now)
+                self._store.record(verdict, now, self._scorer.card.id)
                 verdicts.append(verdict)
         return verdicts
 

@@ -15,6 +15,26 @@ from models.notices import BOTS
 from models.scores import Scores
 
 Action = Literal["report", "warn", "none", "skip"]
+EXPLAINED = {
+    "deleted": "its author deleted it",
+    "removed": "it had already been taken down",
+    "moderator_notice": "it was posted as a moderator",
+    "bot": "a bot wrote it",
+    "ignored_user": "its author is in ignore_users",
+    "unscorable": "scoring it failed",
+    "under_threshold": "neither score reached its threshold",
+    "already_reported": "the comment had already been reported",
+    "before_first_start": "it was posted before the bot first started",
+    "approved": "a moderator had approved it",
+    "warnings_off": "early warnings are off",
+    "not_two_people": "early warnings are only for two people answering each other",
+    "exchange_already_reported": "these two had already drawn a warning or a report",
+    "warning_budget": "the day's early warnings were used up",
+    "daily_budget": "the day's reports were used up",
+    "submission_budget": "this submission's reports for the day were used up",
+    "over_threshold": "the attack score reached its threshold",
+    "heating_up": "the risk of an attack reached its threshold",
+}
 _BOT_NAME = re.compile(r"(?:[-_](?i:bot)|[a-z0-9]Bot|-(?i:ModTeam))$")
 
 
@@ -35,14 +55,17 @@ class History(msgspec.Struct, frozen=True):
     warnings: int = 0
 
 
+def is_bot(name: str) -> bool:
+    return name.lower() in BOTS or _BOT_NAME.search(name) is not None
+
+
 def unreadable(comment: Comment) -> str | None:
     """Why no model may read it, even as the parent of another comment."""
     if not comment.has_text:
         return "deleted" if comment.deleted else "removed"
     if comment.notice:
         return "moderator_notice"
-    author = comment.author or ""
-    return "bot" if author.lower() in BOTS or _BOT_NAME.search(author) else None
+    return "bot" if is_bot(comment.author or "") else None
 
 
 def skip(comment: Comment, rules: Rules) -> Decision | None:

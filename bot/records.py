@@ -1,6 +1,6 @@
 """What the bot decides and remembers, as plain data."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
@@ -11,10 +11,20 @@ from models.scores import Scores
 Status = Literal["dry_run", "held", "waiting", "sent", "dropped", "failed"]
 
 
+class Topic(Struct, frozen=True):
+    """A submission's title, with its ratings from 0 to 2 once something in it is flagged."""
+
+    id: str
+    title: str | None  # None once its author has deleted it
+    controversy: float | None = None
+    reasonableness: float | None = None
+
+
 class Verdict(Struct, frozen=True):
     chain: tuple[Comment, ...]  # its known grandparent and parent, then the comment
     scores: Scores | None  # None if it was skipped
     decision: Decision
+    topic: Topic | None = None
 
     @property
     def comment(self) -> Comment:
@@ -40,6 +50,13 @@ class Report(Struct, frozen=True, kw_only=True):
     retry_at: float = 0.0
 
 
+class Scored(NamedTuple):
+    created: float | None
+    attack: float
+    submission: str | None
+    model: str  # the id of the weights
+
+
 class Followed(Struct, frozen=True, kw_only=True):
     """A subreddit that the daemon follows."""
 
@@ -47,6 +64,8 @@ class Followed(Struct, frozen=True, kw_only=True):
     live: bool
     first_start: float
     polled: float | None = None  # when a poll last ended with everything scored
+    log_read: float | None = None  # the time up to which its mod log has been read
+    weights: str | None = None  # the id of those that the latest start loaded
 
 
 class Gap(Struct, frozen=True):

@@ -15,11 +15,14 @@ from praw.exceptions import MissingRequiredAttributeException, RedditAPIExceptio
 from bot.comment import Comment, Fields, Post
 from bot.config import Account
 from bot.links import parse_link
+from bot.rulings import ModAction, is_person
 from models.errors import InputError
 
 PAGE = 100
 _MOST_PAGES = 15  # Reddit's listings end after about 10
+_MOST_LOG_PAGES = 100
 _SPARE_ANCHORS = 3
+_REMOVES = {"removecomment": True, "approvecomment": False}
 log = structlog.get_logger()
 
 
@@ -117,6 +120,31 @@ class Reddit:
 
     def edited(self, subreddit: str, enough: Callable[[list[Comment]], bool]) -> list[Comment]:
         return self._listing(API_PATH["about_edited"], subreddit, enough, only="comments")
+
+    def mod_log(self, subreddit: str, since: float) -> tuple[list[ModAction], float]:
+        """Removals and approvals of comments, newest first, and the time of the newest entry."""
+        path = API_PATH["about_log"].format(subreddit=subreddit)
+        entries: list[dict[str, Any]] = []
+        after: dict[str, str] = {}
+        for _ in range(_MOST_LOG_PAGES):
+            page = self._get(path, f"r/{subreddit}'s mod log", limit=str(PAGE), **after)["data"]
+            entries += [child["data"] for child in page["children"]]
+            if not (entries and page.get("after")) or entries[-1]["created_utc"] < since:
+                break
+            after = {"after": page["after"]}
+        actions = [
+            ModAction(
+                id=entry["id"],
+                comment=entry["target_fullname"].removeprefix("t1_"),
+                at=entry["created_utc"],
+                removes=_REMOVES[entry["action"]],
+                by_person=is_person(entry.get("mod") or "reddit"),
+            )
+            for entry in entries
+            if entry["action"] in _REMOVES and entry.get("target_fullname")
+            if entry["created_utc"] >= since
+        ]
+        return actions, entries[0]["created_utc"] if entries else 0.0
 
     def fetch(self, ids: Iterable[str]) -> list[Comment]:
         """Those that Reddit still knows."""

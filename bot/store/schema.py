@@ -16,11 +16,14 @@ def first_tables(db: Database) -> None:
             look_again REAL,            -- when to ask Reddit whether it changed
             listed INTEGER DEFAULT 0,   -- seen in the comment listing, not just as a parent
             due INTEGER DEFAULT 0,      -- awaiting a decision
-            decided REAL, attack REAL, risk REAL, spans TEXT, action TEXT, why TEXT
+            decided REAL, attack REAL, risk REAL, spans TEXT, heat TEXT, action TEXT, why TEXT,
+            model TEXT,                 -- the id of the weights that scored it
+            mark TEXT, marked REAL      -- what a person said of it in `review`, and when
         )""",
         "CREATE INDEX comments_due ON comments (created, id) WHERE due",
         "CREATE INDEX comments_listed ON comments (subreddit, created) WHERE listed",
         "CREATE INDEX comments_to_check ON comments (look_again) WHERE look_again IS NOT NULL",
+        "CREATE INDEX comments_notices ON comments (id) WHERE notice AND body IS NOT NULL",
         """CREATE TABLE reports (
             id TEXT PRIMARY KEY, subreddit TEXT, submission TEXT, exchange TEXT, action TEXT,
             reason TEXT, quote TEXT, quoted TEXT, live INTEGER, status TEXT, note TEXT, at REAL,
@@ -32,11 +35,20 @@ def first_tables(db: Database) -> None:
         "CREATE INDEX reports_quoted ON reports (quoted)",
         """CREATE TABLE posts (
             id TEXT PRIMARY KEY, title TEXT, subreddit TEXT, author TEXT,
-            controversy REAL, reasonableness REAL
+            controversy REAL, reasonableness REAL, stored REAL, look_again REAL
         )""",
         """CREATE TABLE subreddits (
-            name TEXT PRIMARY KEY, live INTEGER, first_start REAL, polled REAL, following INTEGER
+            name TEXT PRIMARY KEY, live INTEGER, first_start REAL, polled REAL, following INTEGER,
+            log_read REAL, weights TEXT
         )""",
         "CREATE TABLE gaps (subreddit TEXT, since REAL, until REAL)",
+        """CREATE TABLE moderation (
+            id TEXT PRIMARY KEY, comment TEXT, at REAL, removes INTEGER, by_person INTEGER,
+            rules TEXT
+        )""",
+        "CREATE TABLE corrections (body TEXT PRIMARY KEY, attack INTEGER, at REAL)",
+        """CREATE TABLE thresholds (
+            subreddit TEXT, key TEXT, value REAL, model TEXT, PRIMARY KEY (subreddit, key, value)
+        )""",
     ):
         db.execute(statement)

@@ -2,46 +2,28 @@
 
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, TypeVar
 
 import msgspec
-from msgspec import Struct
 from msgspec.structs import astuple
 from sqlite_utils import Database, Migrations
 
 from bot.comment import DAY, Comment
 from bot.policy import History
-from bot.records import Followed, Gap, Report, Verdict
+from bot.records import Followed, Gap, Report
+from bot.store.cases import Cases
 from bot.store.schema import migrations
+from bot.store.scores import StoredScores
+from bot.store.tables import AMONG, as_json, columns, slots
 from models.errors import InputError
 
-S = TypeVar("S", bound=Struct)
-
-
-def _columns(record: type[Struct]) -> str:
-    return ", ".join(record.__struct_fields__)
-
-
-def _slots(record: type[Struct]) -> str:
-    return ", ".join("?" * len(record.__struct_fields__))
-
-
 _REPLACE_FIELDS = ", ".join(f"{name} = excluded.{name}" for name in Comment.__struct_fields__)
-_AMONG = "IN (SELECT value FROM json_each(?))"
 # A report uses up its comment unless it never left the bot.
 _FILED = "status != 'held' AND NOT (status = 'dropped' AND attempts = 0)"
 
 
-def _json(values: Iterable[object]) -> str:
-    return msgspec.json.encode(list(values)).decode()
-
-
-class Store:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._db = Database(connection, execute_plugins=False)
-
+class Store(Cases, StoredScores):
     @classmethod
     def open(cls, path: Path, *, create: bool = True) -> "Store":
         """The daemon's database, brought up to date. Only its owner can read a new one."""
@@ -60,27 +42,17 @@ class Store:
             migrations.apply(db)
         return store
 
-    def close(self) -> None:
-        self._db.close()
-
-    def transaction(self) -> AbstractContextManager[object]:
-        return self._db.atomic()
-
     def damage(self) -> str | None:
         finding: str = self._value("PRAGMA quick_check(1)")
         return None if finding == "ok" else finding
 
     # Comments
 
-    def comments(self, ids: Iterable[str]) -> dict[str, Comment]:
-        found = self._select(Comment, f"comments WHERE id {_AMONG}", _json(ids))
-        return {comment.id: comment for comment in found}
-
     def put(self, comment: Comment, now: float, look_again: float, *, due: bool) -> None:
         """Add a comment or replace it. Whatever quoted words it no longer has goes."""
         self._db.execute(
-            f"""INSERT INTO comments ({_columns(Comment)}, stored, look_again, due)
-                VALUES ({_slots(Comment)}, ?, ?, ?)
+            f"""INSERT INTO comments ({columns(Comment)}, stored, look_again, due)
+                VALUES ({slots(Comment)}, ?, ?, ?)
                 ON CONFLICT (id) DO UPDATE SET {_REPLACE_FIELDS}, due = due OR excluded.due,
                     look_again = excluded.look_again,
                     stored = iif(body IS excluded.body, stored, excluded.stored),
@@ -95,14 +67,14 @@ class Store:
 
     def listed(self, ids: Iterable[str]) -> set[str]:
         return set(
-            self._column(f"SELECT id FROM comments WHERE listed AND id {_AMONG}", _json(ids))
+            self._column(f"SELECT id FROM comments WHERE listed AND id {AMONG}", as_json(ids))
         )
 
     def mark_listed(self, ids: Iterable[str], subreddit: str) -> None:
         self._db.execute(
             f"""UPDATE comments SET listed = 1, due = due OR why IS NULL, subreddit = ?
-                WHERE NOT listed AND id {_AMONG}""",
-            (subreddit, _json(ids)),
+                WHERE NOT listed AND id {AMONG}""",
+            (subreddit, as_json(ids)),
         )
 
     def newest(self, subreddit: str) -> tuple[str, float, float | None] | None:
@@ -128,31 +100,15 @@ class Store:
 
     def looked_at(self, ids: Iterable[str], now: float, again: float) -> None:
         self._db.execute(
-            f"UPDATE comments SET look_again = ? WHERE look_again <= ? AND id {_AMONG}",
-            (again, now, _json(ids)),
-        )
-
-    def record(self, verdict: Verdict, now: float | None) -> None:
-        scores, decision = verdict.scores, verdict.decision
-        self._db.execute(
-            """UPDATE comments SET due = 0, decided = coalesce(decided, ?), attack = ?, risk = ?,
-               spans = ?, action = ?, why = ? WHERE id = ?""",
-            (
-                now,
-                scores.attack if scores else None,
-                scores.risk if scores else None,
-                _json(scores.spans) if scores and scores.spans else None,
-                decision.action,
-                decision.why,
-                verdict.comment.id,
-            ),
+            f"UPDATE comments SET look_again = ? WHERE look_again <= ? AND id {AMONG}",
+            (again, now, as_json(ids)),
         )
 
     # Reports
 
     def save(self, report: Report) -> None:
         self._db.execute(
-            f"INSERT OR REPLACE INTO reports ({_columns(Report)}) VALUES ({_slots(Report)})",
+            f"INSERT OR REPLACE INTO reports ({columns(Report)}) VALUES ({slots(Report)})",
             astuple(report),
         )
 
@@ -195,7 +151,7 @@ class Store:
     def follow(self, subreddit: str, live: bool, start: float, others: Collection[str]) -> None:
         with self.transaction():
             self._db.execute(
-                f"UPDATE subreddits SET following = 0 WHERE name NOT {_AMONG}", (_json(others),)
+                f"UPDATE subreddits SET following = 0 WHERE name NOT {AMONG}", (as_json(others),)
             )
             self._db.execute(
                 """INSERT INTO subreddits (name, live, first_start, following) VALUES (?, ?, ?, 1)
@@ -217,16 +173,20 @@ class Store:
 
     # Retention
 
-    def expire(self, text_before: float, rows_before: float) -> None:
-        """Let go of old unflagged text and of older rows, then rewrite the file without them."""
+    def expire(self, text_before: float, rows_before: float, judged: Iterable[str]) -> None:
+        """Let go of old text that neither the bot flagged nor a person `judged`, and of older
+        rows. Then rewrite the file without them."""
         with self.transaction():
+            self.add_actions(self.notices())
             self._db.execute(
-                """UPDATE comments SET body = NULL, author = NULL, spans = NULL, look_again = NULL
-                   WHERE body IS NOT NULL AND stored < ? AND NOT due
-                   AND id NOT IN (SELECT id FROM reports UNION SELECT quoted FROM reports)""",
-                (text_before,),
+                f"""UPDATE comments SET body = NULL, author = NULL, spans = NULL, look_again = NULL
+                    WHERE body IS NOT NULL AND stored < ? AND NOT due AND id NOT {AMONG}
+                    AND id NOT IN (SELECT id FROM reports UNION SELECT quoted FROM reports)""",
+                (text_before, as_json(judged)),
             )
-            self._db.execute("DELETE FROM reports WHERE at < ?", (rows_before,))
+            for table in ("reports", "moderation", "corrections"):
+                self._db.execute(f"DELETE FROM {table} WHERE at < ?", (rows_before,))
+            self._db.execute("DELETE FROM posts WHERE stored < ?", (rows_before,))
             self._db.execute(
                 """DELETE FROM comments WHERE stored < ?
                    AND id NOT IN (SELECT id FROM reports UNION SELECT quoted FROM reports)""",
@@ -235,20 +195,6 @@ class Store:
             self._db.execute("DELETE FROM gaps WHERE until < ?", (rows_before,))
         # secure_delete misses the copies that SQLite leaves behind when it moves rows.
         self._db.vacuum()
-
-    def _select(self, record: type[S], source: str, *values: object) -> list[S]:
-        rows = self._db.execute(f"SELECT {_columns(record)} FROM {source}", values)
-        fields = record.__struct_fields__
-        return [
-            msgspec.convert(dict(zip(fields, row, strict=True)), record, strict=False)
-            for row in rows
-        ]
-
-    def _column(self, query: str, *values: object) -> list[Any]:
-        return [value for (value,) in self._db.execute(query, values)]
-
-    def _value(self, query: str, *values: object) -> Any:
-        return self._column(query, *values)[0]
 
 
 @contextmanager

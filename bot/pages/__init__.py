@@ -1,0 +1,1 @@
+"""The pages that moderators read: a file from `replay`, and the same views in `review`."""

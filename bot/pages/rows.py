@@ -1,0 +1,118 @@
+"""A case in the words that moderators read: a card on a page, and a row of the spreadsheet."""
+
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+from markupsafe import Markup
+from msgspec import Struct
+
+from bot.case import Case
+from bot.comment import Comment
+from bot.pages.text import heat_map
+from bot.policy import EXPLAINED
+from bot.records import Verdict
+from bot.rulings import Mark
+from models.typology import ATTACK_TYPES, TRIGGER_TYPES
+
+_KINDS = {"report": "Report", "warn": "Early warning", "none": "No report", "skip": "Skipped"}
+_RULINGS = {
+    "attack": "removed",
+    "unnamed": "removed",
+    "unrelated": "removed",
+    "automatic": "removed by a bot",
+    "approved": "approved",
+}
+
+
+class Turn(NamedTuple):
+    author: str | None
+    html: Markup | None  # None if the text is gone
+
+
+class Choice(NamedTuple):
+    mark: Mark
+    meaning: str
+
+
+class Row(Struct, frozen=True):
+    case: Case
+    by_risk: bool = False  # shown for where the exchange is heading, warning or not
+
+    @property
+    def verdict(self) -> Verdict:
+        return self.case.verdict
+
+    @property
+    def comment(self) -> Comment:
+        return self.case.comment
+
+    @property
+    def heating(self) -> bool:
+        return self.by_risk or self.case.flag == "warn"
+
+    @property
+    def kind(self) -> str:
+        return "Held back" if self.verdict.decision.held else _KINDS[self.verdict.decision.action]
+
+    @property
+    def why(self) -> str:
+        return EXPLAINED[self.verdict.decision.why]
+
+    @property
+    def status(self) -> str:
+        """How a live report fared."""
+        report = self.case.report
+        if not report or report.status == "held":
+            return ""
+        note = f" ({report.note})" if report.note else ""
+        return f"{report.status}{note}".replace("_", " ").replace("dry run", "dry-run")
+
+    @property
+    def posted(self) -> str:
+        created = self.comment.created
+        return f"{datetime.fromtimestamp(created, UTC):%Y-%m-%d %H:%M}" if created else ""
+
+    @property
+    def types(self) -> list[str]:
+        scores = self.verdict.scores
+        if scores and self.heating:
+            return [TRIGGER_TYPES[name] for name in scores.trigger.types] if scores.trigger else []
+        names = (name for span in (scores.spans if scores else ()) for name in span.types)
+        return [ATTACK_TYPES[name] or name for name in dict.fromkeys(names)]
+
+    @property
+    def turns(self) -> list[Turn]:
+        chain, scores = self.verdict.chain, self.verdict.scores
+        spans = {}
+        if scores and not self.heating:
+            spans[len(chain) - 1] = scores.spans
+        elif scores and scores.trigger:
+            spans[scores.trigger_turn] = (scores.trigger,)
+        return [
+            Turn(one.author, heat_map(one.body or "", spans.get(at, ())) if one.has_text else None)
+            for at, one in enumerate(chain)
+        ]
+
+    @property
+    def outcome(self) -> str:
+        return self.case.outcome.replace("_", " ").capitalize()
+
+    @property
+    def grounds(self) -> str:
+        """What people did, which the outcome rests on."""
+        ruling, right = self.case.ruling, self.choices[0].mark
+        rules = f" under rule {', '.join(map(str, ruling.rules))}" if ruling.rules else ""
+        facts = [
+            self.case.mark and f"marked {'right' if self.case.mark == right else 'wrong'}",
+            ruling.state and _RULINGS[ruling.state] + rules,
+            self.comment.label == "attack" and "labelled an attack",
+        ]
+        return "; ".join(fact for fact in facts if fact)
+
+    @property
+    def choices(self) -> tuple[Choice, Choice]:
+        """What it means to call the bot right, and to call it wrong."""
+        if self.case.flag == "warn":
+            return Choice("useful", "worth a look"), Choice("needless", "not worth a look")
+        attack, fine = Choice("attack", "an attack"), Choice("fine", "no attack")
+        return (attack, fine) if self.case.flag else (fine, attack)

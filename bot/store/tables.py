@@ -1,0 +1,58 @@
+"""What every group of queries needs: the connection, and rows as records."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from typing import Any, TypeVar
+
+import msgspec
+from msgspec import Struct
+from sqlite_utils import Database
+
+S = TypeVar("S", bound=Struct)
+
+AMONG = "IN (SELECT value FROM json_each(?))"
+
+
+def columns(record: type[Struct]) -> str:
+    return ", ".join(record.__struct_fields__)
+
+
+def slots(record: type[Struct]) -> str:
+    return ", ".join("?" * len(record.__struct_fields__))
+
+
+def as_json(values: Iterable[object]) -> str:
+    return msgspec.json.encode(list(values)).decode()
+
+
+class Tables:
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        self._db = Database(connection, execute_plugins=False)
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Takes the write lock first. SQLite fails a reader that later wants it, without a wait."""
+        if self._db.conn.in_transaction:
+            yield
+            return
+        with self._db.conn:
+            self._db.conn.execute("BEGIN IMMEDIATE")
+            yield
+
+    def _select(self, record: type[S], source: str, *values: object) -> list[S]:
+        rows = self._db.execute(f"SELECT {columns(record)} FROM {source}", values)
+        fields = record.__struct_fields__
+        return [
+            msgspec.convert(dict(zip(fields, row, strict=True)), record, strict=False)
+            for row in rows
+        ]
+
+    def _column(self, query: str, *values: object) -> list[Any]:
+        return [value for (value,) in self._db.execute(query, values)]
+
+    def _value(self, query: str, *values: object) -> Any:
+        return self._column(query, *values)[0]
