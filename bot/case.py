@@ -10,6 +10,13 @@ from bot.records import Report, Verdict
 from bot.rulings import Mark, Ruling
 
 Outcome = Literal["upheld", "dismissed", "unknown", "missed", "attack_followed", "no_attack_seen"]
+MARKS: dict[Mark, str] = {
+    "attack": "an attack",
+    "fine": "no attack",
+    "useful": "worth a look",
+    "needless": "not worth a look",
+}
+_RULINGS = {"automatic": "removed by a bot", "approved": "approved"}
 
 
 class HumanVerdict(NamedTuple):
@@ -49,6 +56,11 @@ class Case(Struct, frozen=True, kw_only=True):
         found = self.ruling.state == "attack" or self.comment.label == "attack"
         return found and self.mark != "fine"
 
+    def attack_score(self, model: str) -> float | None:
+        """What these weights made of it, if moderators removed it as an attack."""
+        scores = self.verdict.scores
+        return scores.attack if scores and self.removed_as_attack and self.model == model else None
+
     @property
     def is_attack(self) -> bool | None:
         """By people's word alone, and a mark beats the mod log. None if nobody has said."""
@@ -72,6 +84,18 @@ class Case(Struct, frozen=True, kw_only=True):
         if self.is_attack:
             return "upheld" if self.flag else "missed"
         return "dismissed" if self.flag and self.is_attack is False else "unknown"
+
+    @property
+    def grounds(self) -> str:
+        """What people did, in words."""
+        ruling = self.ruling
+        rules = f" under rule {', '.join(map(str, ruling.rules))}" if ruling.rules else ""
+        facts = [
+            self.mark and f"marked {MARKS[self.mark]}",
+            ruling.state and _RULINGS.get(ruling.state, "removed") + rules,
+            self.comment.label == "attack" and "labelled an attack",
+        ]
+        return "; ".join(fact for fact in facts if fact)
 
     @property
     def lesson(self) -> HumanVerdict | None:

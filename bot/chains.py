@@ -8,6 +8,11 @@ from bot.policy import unreadable
 Lookup = Callable[[set[str]], Mapping[str, Comment]]
 
 
+def bodies(chain: Sequence[Comment]) -> list[str]:
+    """What the scorer is given. Parents matter only to the risk, which needs both."""
+    return [one.body or "" for one in (chain if len(chain) == 3 else chain[-1:])]
+
+
 def build_chains(comments: Sequence[Comment], lookup: Lookup) -> list[tuple[Comment, ...]]:
     """Oldest first, with one lookup a generation. A chain stops below an unreadable parent."""
     chains: list[tuple[Comment, ...]] = [(comment,) for comment in comments]

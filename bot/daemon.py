@@ -85,7 +85,9 @@ class _Daemon:
                 ),
                 _Job(f"sweep r/{name}", partial(follower.poll, name, sweep=True), 120 * poll),
                 _Job(f"edits r/{name}", partial(follower.read_edits, name), 12 * poll),
-                _Job(f"mod log r/{name}", partial(follower.read_log, name), 24 * poll),
+                _Job(
+                    f"mod log r/{name}", partial(follower.read_log, name), 24 * poll, at_start=True
+                ),
             ]
 
     def serve(self) -> None:

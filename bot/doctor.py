@@ -1,15 +1,15 @@
 """`hominem doctor`: check each thing that the daemon needs, and say how to fix what fails."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
 from rich.text import Text
 
-from bot import terminal
+from bot import terminal, thresholds
 from bot.config import Config, load_config
-from bot.follower import moderator_permissions, sees_edited_queue
+from bot.follower import moderator_permissions, sees_edited_queue, sees_mod_log
 from bot.reddit import Outage, Reddit
 from bot.store import Store
 from models.errors import InputError
@@ -28,6 +28,8 @@ def examine(path: Path | None, typed: list[str] | None) -> bool:
         _check("models", partial(_models, config), "Correct or remove `model`, or reinstall."),
         _check("database", partial(_database, Path(config.database))),
     ]
+    if all(passed):
+        passed += [_say("threshold", False, one) for one in _outdated(config, subreddits)]
     try:
         reddit = Reddit(config.reddit)
     except InputError as error:
@@ -64,6 +66,18 @@ def _database(path: Path) -> str:
     return str(path)
 
 
+def _outdated(config: Config, subreddits: Sequence[str]) -> list[str]:
+    path = Path(config.database)
+    if not path.exists() or not any(thresholds.configured(config.rules(s)) for s in subreddits):
+        return []
+    store, weights = Store.open(path), load_scorer(config.model_folders).card.id
+    return [
+        f"r/{name}: {problem}"
+        for name in subreddits
+        for problem in thresholds.outdated(store, name, config.rules(name), weights)
+    ]
+
+
 def _readable(reddit: Reddit, subreddit: str) -> str:
     return f"read {len(reddit.newest(subreddit, enough=lambda _: True))} comments"
 
@@ -75,7 +89,9 @@ def _moderator(reddit: Reddit, subreddit: str, live: bool) -> str:
         return f"{mode}; to go live, make the account a moderator of r/{subreddit}"
     if not sees_edited_queue(permissions):
         return f"{mode}; give the account Manage Posts & Comments to catch late edits sooner"
-    return f"{mode}, with the edited queue"
+    if not sees_mod_log(reddit, permissions):
+        return f"{mode}; give `refresh_token` the scope `modlog` to learn how reports fared"
+    return f"{mode}, with the edited queue and the mod log"
 
 
 def _check(name: str, test: Callable[[], str], fix: str = "") -> bool:

@@ -6,9 +6,9 @@ from bot.records import Verdict
 from models.scores import Span
 
 
-def json_line(verdict: Verdict) -> str:
+def json_line(verdict: Verdict, more: dict[str, object] | None = None) -> str:
     scores, decision = verdict.scores, verdict.decision
-    row = {
+    row: dict[str, object] = {
         "id": verdict.comment.id,
         "attack": scores.attack if scores else None,
         "risk": scores.risk if scores else None,
@@ -17,7 +17,9 @@ def json_line(verdict: Verdict) -> str:
         "reason": None if decision.held else decision.reason,
         "spans": [_span(span) for span in scores.spans] if scores else [],
     }
-    return json.dumps(row)  # in ASCII, so that no comment can steer a terminal
+    if (topic := verdict.topic) and topic.controversy is not None:
+        row |= {"controversy": topic.controversy, "reasonableness": topic.reasonableness}
+    return json.dumps(row | (more or {}))  # in ASCII, so that no comment can steer a terminal
 
 
 def _span(span: Span) -> dict[str, object]:

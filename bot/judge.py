@@ -6,7 +6,7 @@ from functools import cache, partial
 import structlog
 
 from bot import policy
-from bot.chains import Lookup, build_chains
+from bot.chains import Lookup, bodies, build_chains
 from bot.comment import Comment
 from bot.config import Config
 from bot.records import Report, Verdict
@@ -53,17 +53,12 @@ class Judge:
 
     def _score(self, chains: Sequence[tuple[Comment, ...]]) -> Sequence[Scores | None]:
         """One comment that cannot be scored must not hold up the others, or its own replies."""
-        # Parents matter only to the risk, which needs both.
-        bodies = [
-            [one.body or "" for one in (chain if len(chain) == 3 else chain[-1:])]
-            for chain in chains
-        ]
         try:
-            return self._scorer.score(bodies)
+            return self._scorer.score([bodies(chain) for chain in chains])
         except Exception:
             if len(chains) > 1:
                 return [self._score([chain])[0] for chain in chains]
-            if len(bodies[0]) > 1:
+            if len(chains[0]) == 3:
                 return self._score([chains[0][-1:]])
             log.exception("unscorable", comment=chains[0][-1].id)
             return [None]

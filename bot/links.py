@@ -21,6 +21,11 @@ def is_link(text: str) -> bool:
     return _LINK.fullmatch(text.strip()) is not None
 
 
+def is_permalink(text: str) -> bool:
+    """Not just any link, which may be all that a comment says."""
+    return is_link(text) and re.search(r"reddit\.com/|redd\.it/|/comments/", text, re.I) is not None
+
+
 def parse_link(url: str) -> Link:
     url = url.strip()
     if match := _IDS.search(url):

@@ -49,6 +49,12 @@ class Report(Struct, frozen=True, kw_only=True):
     attempts: int = 0
     retry_at: float = 0.0
 
+    @property
+    def fate(self) -> str:
+        """Its status, in words."""
+        note = f" ({self.note.replace('_', ' ')})" if self.note else ""
+        return self.status.replace("_", "-") + note
+
 
 class Scored(NamedTuple):
     created: float | None

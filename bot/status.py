@@ -8,12 +8,14 @@ from pathlib import Path
 
 import msgspec
 from msgspec import Struct
-from rich.table import Table
+from rich.table import Column, Table
 
-from bot import terminal
+from bot import terminal, thresholds
+from bot.case import Case
 from bot.comment import DAY
 from bot.config import Config
 from bot.records import Followed, Gap, Report
+from bot.scorecard import Scorecard, scorecard
 from bot.store import Store
 
 _STALLED_POLLS = 60  # five minutes at the default pace
@@ -40,13 +42,18 @@ class SubredditStatus(Struct):
     failed: int
     held: list[dict[str, str | None]]
     gaps: list[Gap]
+    verdicts: Scorecard  # of the last 30 days
+    mod_log: bool  # else verdicts come from removal notices and marks alone
+    attack_rules: tuple[int, ...]
+    outdated_thresholds: list[str]
 
 
 def show(config: Config, *, as_json: bool) -> bool:
     """False if any subreddit has stalled."""
     store = Store.open(Path(config.database), create=False)
     now = time.time()
-    subreddits = [_status(store, config, one, now) for one in store.followed().values()]
+    cases = list(store.cases(config).values())
+    subreddits = [_status(store, config, one, cases, now) for one in store.followed().values()]
     stalled = not subreddits or any(one.stalled for one in subreddits)
     if as_json:
         print(json.dumps(msgspec.to_builtins({"stalled": stalled, "subreddits": subreddits})))
@@ -57,7 +64,9 @@ def show(config: Config, *, as_json: bool) -> bool:
     return not stalled
 
 
-def _status(store: Store, config: Config, followed: Followed, now: float) -> SubredditStatus:
+def _status(
+    store: Store, config: Config, followed: Followed, cases: list[Case], now: float
+) -> SubredditStatus:
     rules = config.rules(followed.name)
     today = [r for r in store.reports_since(followed.name, now - DAY) if r.live == followed.live]
     counts: Counter[str] = Counter(report.status for report in today)
@@ -81,6 +90,10 @@ def _status(store: Store, config: Config, followed: Followed, now: float) -> Sub
         failed=counts["failed"],
         held=[_held(report) for report in today if report.status == "held"],
         gaps=store.gaps(followed.name),
+        verdicts=scorecard([case for case in cases if case.comment.subreddit == followed.name]),
+        mod_log=followed.log_read is not None,
+        attack_rules=rules.attack_rules or (),
+        outdated_thresholds=thresholds.outdated(store, followed.name, rules, followed.weights),
     )
 
 
@@ -92,7 +105,7 @@ def _table(status: SubredditStatus, now: float) -> Table:
     def ago(moment: float | None) -> str:
         return f"{_date(moment)} ({now - moment:,.0f} s ago)" if moment else "never"
 
-    table = Table.grid(padding=(0, 2))
+    table = Table.grid(Column(no_wrap=True), padding=(0, 2))
     mode = "live" if status.live else "dry-run"
     health = "STALLED: see the log, or try `hominem doctor`" if status.stalled else "working"
     table.add_row(
@@ -113,6 +126,14 @@ def _table(status: SubredditStatus, now: float) -> Table:
     table.add_row(
         "  Gaps", "\n".join(f"{_date(g.since)} to {_date(g.until)}" for g in status.gaps) or "none"
     )
+    sources = "the mod log, removal notices" if status.mod_log else "removal notices (no mod log)"
+    table.add_row("  Verdicts", f"of the last 30 days, from {sources} and marks")
+    for label, value, counts in status.verdicts.figures():
+        table.add_row(f"  {label}", f"{value} ({counts})")
+    if not status.attack_rules:
+        table.add_row("", "Set `attack_rules` to count the attacks that the bot misses.")
+    for problem in status.outdated_thresholds:
+        table.add_row("  Threshold", problem, style="bold yellow")
     return table
 
 

@@ -9,8 +9,10 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from bot.case import Case
+from bot.policy import EXPLAINED
 from bot.reason import UNSAFE
-from bot.records import Verdict
+from bot.records import Topic, Verdict
 from models.scores import Span
 
 out = Console(markup=False, emoji=False, highlight=False, soft_wrap=not sys.stdout.isatty())
@@ -48,25 +50,51 @@ def flagged(verdict: Verdict, threshold: float | None = None) -> RenderableType:
     lines = []
     if scores:
         facts += [
-            f"attack {scores.attack:.2f}",
-            f"(threshold {threshold:.2f})" if threshold else None,
+            f"attack {scores.attack:.{3 if threshold else 2}f}",
+            f"(threshold {threshold:.3f})" if threshold else None,
         ]
-        if "warn" in (decision.action, decision.held) and scores.trigger:
+        warning = "warn" in (decision.action, decision.held)
+        if scores.risk is not None and (warning or threshold):
             facts.append(f"risk {scores.risk:.2f}")
+        if warning and scores.trigger:
             for place, turn in enumerate(verdict.chain):
                 spans = [scores.trigger] if place == scores.trigger_turn else []
                 speaker = (f"u/{plain(turn.author or '')}: ", "dim")
                 lines.append(Text.assemble(speaker, _excerpt(turn.body or "", spans)))
         else:
             lines.append(_excerpt(comment.body or "", scores.spans))
-    if decision.held or not scores:
+    if decision.held or decision.action == "skip":
         facts.append(decision.why.replace("_", " "))
     heading.append("".join(f"  {plain(fact)}" for fact in facts if fact))
     if decision.reason:
         lines.append(Text.assemble(("Reason: ", "cyan"), decision.reason))
+    if (topic := verdict.topic) and topic.controversy is not None:
+        lines.append(Text.assemble(("Title: ", "cyan"), rated(topic)))
     if comment.url:
         lines.append(Text(plain(comment.url), "dim"))
     return Text("\n").join([heading, *lines, Text()])
+
+
+def rated(topic: Topic) -> str:
+    ratings = f"controversy {topic.controversy:.2f}, reasonableness {topic.reasonableness:.2f}"
+    return f"{plain(topic.title or '[deleted]')}  ({ratings}; each from 0 to 2)"
+
+
+def grounds(verdict: Verdict, recorded: Case | None) -> str:
+    """Why a comment was reported or not, and what came of it."""
+    why = verdict.decision.why
+    lines = [f"Rule: {why} ({EXPLAINED[why]})"]
+    if not recorded:
+        lines.append(
+            "The bot has no record of it. This is what it would decide now, budgets aside."
+        )
+    else:
+        lines.append("This is the bot's own decision, from its database. The threshold is today's.")
+        if recorded.report:
+            lines.append(f"Report: {plain(recorded.report.fate)}")
+        if recorded.grounds:
+            lines.append(f"Moderators: {recorded.grounds}")
+    return "\n".join(lines)
 
 
 def _excerpt(body: str, spans: Iterable[Span]) -> Text:

@@ -27,7 +27,7 @@ class Candidate(NamedTuple):
     day: float  # into the time observed
 
 
-class Forecast(NamedTuple):
+class Forecast(Struct, frozen=True):
     """Reports a day."""
 
     mean: float

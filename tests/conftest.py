@@ -2,13 +2,16 @@ import msgspec
 import pytest
 from hypothesis import settings
 from prawcore.sessions import RetryStrategy
+from typer.testing import CliRunner
 
+from bot.cli import app
+from bot.comment import DAY
 from bot.config import Config
 from bot.follower import Follower
 from bot.reddit import Reddit
 from bot.store import Store
 from models.scorer import Scorer
-from tests.process import rows
+from tests.process import rows, write_config
 from tests.standin import StandIn
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -37,6 +40,7 @@ class Bot:
     def start(self, follow=None, login=True, **settings):
         table = {"subreddits": ["changemyview"], "dry_run": False} | settings
         config = msgspec.convert(table | {"reddit": self.reddit.account(login=login)}, Config)
+        self.config = config
         self.store = Store.open(self.folder / "hominem.db")
         self.jobs = Follower(
             config,
@@ -55,6 +59,27 @@ class Bot:
         for subreddit in self.jobs.subreddits:
             self.jobs.poll(subreddit)
         self.jobs.send()
+
+    def hear(self, after=60):
+        """Read the mod log and the newest notices."""
+        self.poll(after)
+        for subreddit in self.jobs.subreddits:
+            self.jobs.read_log(subreddit)
+
+    def days_pass(self, days):
+        for _ in range(days):
+            self.poll(DAY)
+            self.jobs.look_again()
+            self.jobs.expire()
+
+    def on_disk(self, text):
+        return any(text.encode() in path.read_bytes() for path in self.folder.glob("hominem.db*"))
+
+    def command(self, *arguments, input=None, **settings):
+        """`hominem`, in this process, with a config beside the database."""
+        config = write_config(self.folder, self.reddit.account(), **settings)
+        arguments = [*map(str, arguments), "--config", str(config)]
+        return CliRunner().invoke(app, arguments, input=input, catch_exceptions=False)
 
     def whys(self):
         return dict(rows(self.folder, "SELECT id, why FROM comments WHERE why IS NOT NULL"))

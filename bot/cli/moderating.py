@@ -10,27 +10,75 @@ from bot.cli.options import ConfigFile, Json, Models
 
 
 def check(
-    text: Annotated[str, typer.Argument(help="A comment, or - to read standard input.")],
+    text: Annotated[
+        str, typer.Argument(help="A comment, a link to one, or - to read standard input.")
+    ],
     as_json: Json = False,
     config: ConfigFile = None,
     models: Models = None,
 ) -> None:
-    """Score one text and highlight the words behind the score."""
-    from bot.check import check_text
+    """Score one text and highlight its words, or say why a comment was reported or not."""
+    from bot import terminal
+    from bot.check import check_link, check_text
     from bot.comment import LONGEST_BODY
     from bot.config import load_config
+    from bot.json_output import json_line
+    from bot.links import is_permalink
 
-    if text == "-":
-        text = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace", "").read(LONGEST_BODY + 1)
-    verdict, threshold = check_text(text, load_config(config, models))
-    if as_json:
-        from bot.json_output import json_line
-
-        print(json_line(verdict))
+    settings = load_config(config, models)
+    if linked := is_permalink(text):
+        checked = check_link(text, settings)
     else:
-        from bot import terminal
+        checked = check_text(_input().read(LONGEST_BODY + 1) if text == "-" else text, settings)
+    if as_json:
+        print(json_line(checked.verdict, {"recorded": bool(checked.recorded)} if linked else {}))
+    else:
+        terminal.out.print(terminal.flagged(checked.verdict, checked.threshold))
+        if linked:
+            terminal.out.print(terminal.grounds(checked.verdict, checked.recorded))
 
-        terminal.out.print(terminal.flagged(verdict, threshold))
+
+def review(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="On loopback; 0 picks one.")] = 8765,
+    config: ConfigFile = None,
+    models: Models = None,
+) -> None:
+    """Serve a page of the running bot's decisions, to mark them right or wrong."""
+    from bot.config import load_config
+    from bot.pages.review import serve
+
+    def announce(url: str) -> None:
+        print(f"Open {url}\nWhoever has this link can read and mark. Ctrl-C ends it.", flush=True)
+
+    serve(load_config(config, models), port, announce)
 
 
-COMMANDS = [check]
+def calibrate(
+    per_day: Annotated[
+        float,
+        typer.Option("--per-day", min=0.01, max=1e6, metavar="N", help="Reports you can read."),
+    ],
+    archives: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="[ARCHIVE]...", help="Default: the running bot's stored scores."),
+    ] = None,
+    subreddit: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Which one, if there are several.")
+    ] = None,
+    as_json: Json = False,
+    config: ConfigFile = None,
+    models: Models = None,
+) -> None:
+    """Find the threshold that gives a number of reports a day."""
+    from bot import calibrate
+    from bot.config import load_config
+
+    if not calibrate.show(archives, load_config(config, models), per_day, subreddit, as_json):
+        raise typer.Exit(1)
+
+
+def _input() -> io.TextIOWrapper:
+    return io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace", "")
+
+
+COMMANDS = [check, review, calibrate]

@@ -34,7 +34,7 @@ _COLUMNS: dict[str, Callable[[Row], object]] = {
     "types": lambda row: ", ".join(row.types),
     "reason": lambda row: row.verdict.decision.reason,
     "outcome": lambda row: row.case.outcome,
-    "grounds": lambda row: row.grounds,
+    "grounds": lambda row: row.case.grounds,
     "body": lambda row: row.comment.body,
     "parent": lambda row: _earlier(row, 1),
     "grandparent": lambda row: _earlier(row, 2),

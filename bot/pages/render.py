@@ -56,11 +56,7 @@ def page(
     rules = config.rules(only)
     gaps = store.gaps(only or "")
     seen = traffic(store.scored(None), card.id, rules.reports_per_submission, gaps)
-    attacks = [
-        case.verdict.scores.attack
-        for case in cases
-        if case.removed_as_attack and case.verdict.scores and case.model == card.id
-    ]
+    attacks = [score for case in cases if (score := case.attack_score(card.id)) is not None]
     style, style_hash = _inline("style.css")
     script, script_hash = _inline("list.js", *["review.js"] * bool(review))
     return _TEMPLATES.get_template("page.html").render(

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 from msgspec import Struct
 
-from bot.case import Case
+from bot.case import MARKS, Case
 from bot.comment import Comment
 from bot.pages.text import heat_map
 from bot.policy import EXPLAINED
@@ -15,23 +15,16 @@ from bot.rulings import Mark
 from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
 _KINDS = {"report": "Report", "warn": "Early warning", "none": "No report", "skip": "Skipped"}
-_RULINGS = {
-    "attack": "removed",
-    "unnamed": "removed",
-    "unrelated": "removed",
-    "automatic": "removed by a bot",
-    "approved": "approved",
+_RIGHT_AND_WRONG: dict[str | None, tuple[Mark, Mark]] = {
+    "report": ("attack", "fine"),
+    "warn": ("useful", "needless"),
+    None: ("fine", "attack"),
 }
 
 
 class Turn(NamedTuple):
     author: str | None
     html: Markup | None  # None if the text is gone
-
-
-class Choice(NamedTuple):
-    mark: Mark
-    meaning: str
 
 
 class Row(Struct, frozen=True):
@@ -57,15 +50,6 @@ class Row(Struct, frozen=True):
     @property
     def why(self) -> str:
         return EXPLAINED[self.verdict.decision.why]
-
-    @property
-    def status(self) -> str:
-        """How a live report fared."""
-        report = self.case.report
-        if not report or report.status == "held":
-            return ""
-        note = f" ({report.note})" if report.note else ""
-        return f"{report.status}{note}".replace("_", " ").replace("dry run", "dry-run")
 
     @property
     def posted(self) -> str:
@@ -98,21 +82,6 @@ class Row(Struct, frozen=True):
         return self.case.outcome.replace("_", " ").capitalize()
 
     @property
-    def grounds(self) -> str:
-        """What people did, which the outcome rests on."""
-        ruling, right = self.case.ruling, self.choices[0].mark
-        rules = f" under rule {', '.join(map(str, ruling.rules))}" if ruling.rules else ""
-        facts = [
-            self.case.mark and f"marked {'right' if self.case.mark == right else 'wrong'}",
-            ruling.state and _RULINGS[ruling.state] + rules,
-            self.comment.label == "attack" and "labelled an attack",
-        ]
-        return "; ".join(fact for fact in facts if fact)
-
-    @property
-    def choices(self) -> tuple[Choice, Choice]:
+    def choices(self) -> list[tuple[Mark, str]]:
         """What it means to call the bot right, and to call it wrong."""
-        if self.case.flag == "warn":
-            return Choice("useful", "worth a look"), Choice("needless", "not worth a look")
-        attack, fine = Choice("attack", "an attack"), Choice("fine", "no attack")
-        return (attack, fine) if self.case.flag else (fine, attack)
+        return [(mark, MARKS[mark]) for mark in _RIGHT_AND_WRONG[self.case.flag]]

@@ -12,30 +12,19 @@ from tests.process import rows
 from tests.texts import ATTACK, CALM, HEATED, INSULT
 
 
-def on_disk(bot, text):
-    return any(text.encode() in path.read_bytes() for path in bot.folder.glob("hominem.db*"))
-
-
-def days_pass(bot, days):
-    for _ in range(days):
-        bot.poll(DAY)
-        bot.jobs.look_again()
-        bot.jobs.expire()
-
-
 def test_text_goes_after_three_days_or_thirty_if_flagged(bot, reddit):
     """Really gone from the file, though Reddit still lists it."""
     bot.start()
     reddit.post(CALM, author="quiet_name")
     reddit.post(ATTACK, author="loud_name")
     bot.poll()
-    days_pass(bot, 2)
-    assert on_disk(bot, CALM)
-    days_pass(bot, 2)
+    bot.days_pass(2)
+    assert bot.on_disk(CALM)
+    bot.days_pass(2)
     bot.poll()
-    assert [on_disk(bot, text) for text in (CALM, "quiet_name", ATTACK)] == [False, False, True]
-    days_pass(bot, 27)
-    assert not on_disk(bot, INSULT)
+    assert [bot.on_disk(text) for text in (CALM, "quiet_name", ATTACK)] == [False, False, True]
+    bot.days_pass(27)
+    assert not bot.on_disk(INSULT)
     assert rows(bot.folder, "SELECT id FROM comments UNION SELECT id FROM reports") == []
 
 
@@ -53,12 +42,12 @@ def test_what_authors_delete_goes_within_a_day(bot, reddit, act, gone):
     bot.start()
     name = reddit.post(ATTACK, author="loud_name")
     bot.poll()
-    days_pass(bot, 5)
-    assert all(on_disk(bot, text) for text in gone)
+    bot.days_pass(5)
+    assert all(bot.on_disk(text) for text in gone)
     reddit.listings["changemyview"].clear()
     act(reddit, name)
-    days_pass(bot, 1)
-    assert not any(on_disk(bot, text) for text in gone)
+    bot.days_pass(1)
+    assert not any(bot.on_disk(text) for text in gone)
     assert bot.reports() == {name: "sent"}
 
 
@@ -69,11 +58,11 @@ def test_a_warning_forgets_the_words_of_a_deleted_earlier_turn(bot, reddit):
     reddit.post("No.", author="ann", parent=reddit.post("Yes.", parent=first, author="bob"))
     bot.poll()
     quote = reddit.reports[0][1].split('"')[1]
-    days_pass(bot, 5)
+    bot.days_pass(5)
     assert quote in HEATED[0]
     reddit.delete(first)
-    days_pass(bot, 1)
-    assert not on_disk(bot, quote)
+    bot.days_pass(1)
+    assert not bot.on_disk(quote)
 
 
 def test_the_file_levels_off(bot, reddit):
