@@ -85,7 +85,7 @@ class Fields(msgspec.Struct, kw_only=True):
             parent=None if top_level else parent.removeprefix("t1_") or None,
             submission=submission,
             subreddit=self._subreddit,
-            author=self._author,
+            author=person(self.author),
             created=self.created_utc,
             edited=edited,
             notice=notice,
@@ -96,13 +96,13 @@ class Fields(msgspec.Struct, kw_only=True):
 
     def post(self) -> Post:
         name = str(self.id).removeprefix("t3_")
-        return Post(name, self.title or "", self._subreddit, self._author)
+        return Post(name, self.title or "", self._subreddit, person(self.author))
 
     @property
     def _subreddit(self) -> str | None:
         return self.subreddit.lower() if self.subreddit else None
 
-    @property
-    def _author(self) -> str | None:
-        author = (self.author or "").strip()
-        return None if author in _NOBODY else author
+
+def person(author: str | None) -> str | None:
+    name = (author or "").strip()
+    return None if name in _NOBODY else name

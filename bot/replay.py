@@ -69,7 +69,7 @@ class Replay:
             self._read_file(file, selection)
         spool.settle(selection.since, selection.until)
         if untimed := spool.count_left_out_untimed():
-            terminal.error(f"--since and --until leave out {untimed:,} comments that have no time")
+            terminal.error(f"--since and --until leave out comments that have no time: {untimed:,}")
         elif not spool.count_selected() and not spool.problems:
             asked = " of that subreddit and time" * (selection != EVERYTHING)
             terminal.error(f"the archive holds no comments{asked}")

@@ -3,7 +3,8 @@
 import os
 import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
 from hashlib import sha256
 from importlib.metadata import version
 from pathlib import Path
@@ -13,7 +14,7 @@ import msgspec
 from bot import terminal
 from bot.archive.selection import Selection
 from bot.archive.sources import STDIN, Source, expand
-from bot.config import Config, Rules
+from bot.config import Config
 from bot.json_output import json_line
 from bot.records import Verdict
 from bot.replay import replaying
@@ -30,11 +31,13 @@ def show_replay(
     config: Config,
     *,
     as_json: bool,
+    html: Path | None,
+    csv: Path | None,
     resume: Path | None,
 ) -> bool:
     """Print the verdicts and a summary. False if part of an archive could not be read."""
     files = expand(sources)
-    _check_outputs([path for path in (resume,) if path], files, config)
+    _check_outputs([path for path in (html, csv, resume) if path], files, config)
     scorer = load_scorer(config.model_folders)
     spool = (
         Checkpoint(resume, _fingerprint(files, selection, config, scorer.card))
@@ -42,13 +45,32 @@ def show_replay(
         else Spool()
     )
     # JSON on a terminal is its own sign of progress.
-    with replaying(spool, config, quiet=as_json and sys.stdout.isatty()) as replay:
-        replay.read(files, selection)
-        tally = _print(replay.batches(scorer), as_json=as_json)
-    (terminal.err if as_json else terminal.out).print(terminal.summary(tally, spool.problems))
-    if isinstance(spool, Checkpoint):
-        spool.discard()
+    quiet = as_json and sys.stdout.isatty()
+    with closing(spool), _advising(resume):
+        with replaying(spool, config, quiet=quiet) as replay:
+            replay.read(files, selection)
+            tally = _print(replay.batches(scorer), as_json=as_json)
+        (terminal.err if as_json else terminal.out).print(terminal.summary(tally, spool.problems))
+        if html or csv:
+            from bot.pages.files import write_csv, write_html
+
+            if html:
+                write_html(spool, config, scorer.card, html)
+            if csv:
+                write_csv(spool, csv, config)
+    if resume:
+        resume.unlink()
     return not spool.problems
+
+
+@contextmanager
+def _advising(resume: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        advice = "the same command goes on" if resume else "with --resume FILE it could go on"
+        terminal.error(f"interrupted; {advice} from here")
+        raise
 
 
 def _print(batches: Iterable[list[Verdict]], *, as_json: bool) -> Counter[tuple[str, str]]:
@@ -100,6 +122,5 @@ def _fingerprint(files: Sequence[Source], selection: Selection, config: Config, 
             raise InputError(f"--resume needs files, since {file} may differ next time")
         status = file.stat()
         archives.append((bytes(file.resolve()), status.st_size, status.st_ctime_ns))
-    rules: list[Rules] = [config.rules(name) for name in (None, *sorted(config.overrides))]
-    facts = (version("hominem"), archives, selection, sorted(config.overrides), rules, card)
+    facts = (version("hominem"), archives, selection, config.rules(None), config.overrides, card)
     return sha256(msgspec.msgpack.encode(facts, order="deterministic")).hexdigest()

@@ -1,29 +1,26 @@
-"""JSON Lines. Most of a dump is other subreddits, whose lines are passed over unparsed."""
+"""JSON Lines: a record a line, so that a bad one spoils no other."""
 
 import codecs
 import json
 import re
 from collections.abc import Collection, Iterator
 
-import numpy as np
-
+from bot.archive.sieve import Sieve
 from bot.archive.stream import LONGEST_LINE, Stream
 
 NOT_UTF8 = "not UTF-8 text: save the file as UTF-8"
 _LONGEST_SKIP = 25 * LONGEST_LINE
 _ESCAPE = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
-_CASE_BIT = 0x20
 
 
 def values(stream: Stream, subreddits: Collection[str]) -> Iterator[object]:
     """Lines that cannot be of `subreddits`, if any are given, are left out."""
+    split = Sieve(subreddits) if subreddits else _numbered
     for block in _whole_lines(stream):
         before = stream.line
-        ends = np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n"))
-        for at in _candidates(block, ends, subreddits) if subreddits else range(len(ends)):
-            stream.line = before + at + 1
-            line = block[ends[at - 1] if at else 0 : ends[at]].strip()
-            if not (line := line.removeprefix(codecs.BOM_UTF8)):
+        for number, line in split(block):
+            stream.line = before + number
+            if not (line := line.removeprefix(codecs.BOM_UTF8).strip()):
                 continue
             try:
                 value = json.loads(mended(line).decode())
@@ -35,12 +32,15 @@ def values(stream: Stream, subreddits: Collection[str]) -> Iterator[object]:
                 stream.complain(f"not JSON: {str(error).replace('line 1 ', '')}")
             else:
                 yield value
-        stream.line = before + len(ends)
 
 
 def mended(text: bytes) -> bytes:
     """Half an emoji is valid in JSON, but cannot be stored."""
     return _ESCAPE.sub(lambda escape: rb"\ufffd" if escape[1] else escape[0], text)
+
+
+def _numbered(block: bytes) -> Iterator[tuple[int, bytes]]:
+    return enumerate(block.splitlines(), 1)
 
 
 def _whole_lines(stream: Stream) -> Iterator[bytes]:
@@ -68,26 +68,3 @@ def _whole_lines(stream: Stream) -> Iterator[bytes]:
             skipped, rest = (0, block[last:]) if last else (length, b"")
             yield block[first + 1 : last]
     yield rest and rest + b"\n"
-
-
-def _candidates(block: bytes, ends: np.ndarray, subreddits: Collection[str]) -> list[int]:
-    """The lines that name a subreddit, that might do so in escapes, or that look damaged."""
-    data = np.frombuffer(block, np.uint8)
-    folded = (data | _CASE_BIT).tobytes()
-    places = []
-    for subreddit in subreddits:
-        name = bytes(byte | _CASE_BIT for byte in f'"{subreddit}"'.encode())
-        place = -1
-        while (place := folded.find(name, place + 1)) >= 0:
-            places.append(place)
-
-    # \u0030 to \u0039 are digits, and \u0040 to \u007f hold the letters.
-    escapes = np.flatnonzero(data[:-5] == ord("\\"))
-    escapes = escapes[data[escapes + 1] == ord("u")]
-    codes = data[escapes[:, None] + np.arange(2, 6)].view(">u4").ravel()
-    low, digits, letters, high = np.frombuffer(b"0030003A00400080", ">u4")
-    escapes = escapes[(codes >= low) & (codes < digits) | (codes >= letters) & (codes < high)]
-
-    wanted = (data[ends - 1] != ord("}")) | (data[np.append(0, ends + 1)[:-1]] != ord("{"))
-    wanted[ends.searchsorted(places)] = wanted[ends.searchsorted(escapes)] = True
-    return np.flatnonzero(wanted).tolist()

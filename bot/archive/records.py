@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from bot.comment import LATEST, Comment, Fields, Label, Post
+from bot.comment import LATEST, Comment, Fields, Label, Post, person
 
 NESTS = ("data", "children", "replies", "comments")  # keys under which more records lie
 # Other sources' names for Reddit's keys. Where a record has several, the first counts.
@@ -22,9 +22,12 @@ _ALIASES = {
     "link_title": ["submission_title", "post_title"],
     "label": ["is_attack", "ad_hominem", "attack"],
 }
-_OWN = (*Fields.__struct_fields__, "name", "link_title", "label", "violated_rule", "delta")
+_OWN = (
+    *Fields.__struct_fields__, "name", "link_title", "link_author", "is_submitter",
+    "label", "violated_rule", "delta",
+)  # fmt: skip
 KEYS = {alias: key for key in _OWN for alias in (key, *_ALIASES.get(key, ()))}
-_FREE_TEXT = {"id", "body", "title", "link_title", "author"}
+_FREE_TEXT = {"id", "body", "title", "link_title", "author", "subreddit"}
 _NOTHING = {"", "null", "None", "nan", "NaN", "NA"}
 _YES = {"true", "1", "yes", "y"}
 _NO = {"false", "0", "no", "n"}
@@ -100,6 +103,8 @@ def _things(record: dict[str, Any], complain: Callable[[str], None]) -> Iterator
             record[key] = seconds(value)
             if record[key] is None:
                 complain(f"`{key}` is {value!r:.40}: write Unix time, or 2024-12-31 23:59")
+    if "id" not in record and "body" not in record and record.get("title"):
+        record["id"] = record.get("link_id")  # a list of titles
     fields = msgspec.convert(record, Fields, strict=False)
     named_post = any(str(record.get(key)).startswith("t3_") for key in ("name", "id"))
     # A comment may carry its post's title, and a post its own text as `body`.
@@ -111,8 +116,18 @@ def _things(record: dict[str, Any], complain: Callable[[str], None]) -> Iterator
     else:
         comment = fields.comment()
         yield msgspec.structs.replace(comment, label=_label(record, complain))
-        if comment.submission and isinstance(title := record.get("link_title"), str) and title:
-            yield Post(comment.submission, title, comment.subreddit)
+        if post := _post_above(comment, record):
+            yield post
+
+
+def _post_above(comment: Comment, record: dict[str, Any]) -> Post | None:
+    """As much as a comment tells of its post. The title may be empty."""
+    by_poster = _word(record.get("is_submitter")) in _YES
+    title = str(record.get("link_title") or "")
+    poster = comment.author if by_poster else person(str(record.get("link_author") or ""))
+    if comment.submission and (title or poster):
+        return Post(comment.submission, title, comment.subreddit, poster)
+    return None
 
 
 def _word(value: object) -> str:

@@ -30,6 +30,12 @@ def replay(
     since: _Since = None,
     until: _Until = None,
     as_json: Json = False,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write a page of what was flagged.")
+    ] = None,
+    csv: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the same for a spreadsheet.")
+    ] = None,
     resume: Annotated[
         Path | None,
         typer.Option(metavar="FILE", help="Keep progress here; the same command then resumes."),
@@ -53,6 +59,8 @@ def replay(
         select(subreddits, since, until),
         load_config(config, models),
         as_json=as_json,
+        html=html,
+        csv=csv,
         resume=resume,
     ):
         raise typer.Exit(1)

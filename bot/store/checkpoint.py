@@ -50,7 +50,6 @@ class Checkpoint(Spool):
                 " delete it to start again"
             )
         super().__init__(connection)
-        self._path = path
 
     def keep_file(self, problems: int, complaints: list[str]) -> None:
         self._db.execute("INSERT INTO files VALUES (?, ?)", (problems, json.dumps(complaints)))
@@ -67,7 +66,3 @@ class Checkpoint(Spool):
     def kept_batches(self) -> Iterator[list[Verdict]]:
         for (packed,) in self._db.execute("SELECT verdicts FROM batches ORDER BY rowid"):
             yield msgspec.msgpack.decode(zlib.decompress(packed), type=list[Verdict])
-
-    def discard(self) -> None:
-        self.close()
-        self._path.unlink()

@@ -3,18 +3,16 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from itertools import islice
 
 from msgspec.structs import astuple
 
 from bot.comment import Comment, Post
 from bot.store.schema import migrations
 from bot.store.state import Store
+from bot.store.tables import columns, slots
 from models.errors import InputError
 from models.notices import PLACEHOLDERS
 
-_CHUNK = 200  # comments held at once
-_FIELDS = Comment.__struct_fields__
 _WITHOUT_TEXT = ", ".join(f"'{text}'" for text in sorted(PLACEHOLDERS))
 # Of repeats, the last edit with text wins, whatever their order. The others fill its blanks.
 _RANK = f"""({{0}}.body NOT IN ({_WITHOUT_TEXT}), {{0}}.edited, NOT {{0}}.removed, {{0}}.body,
@@ -22,8 +20,15 @@ _RANK = f"""({{0}}.body NOT IN ({_WITHOUT_TEXT}), {{0}}.edited, NOT {{0}}.remove
 _WINS = f"{_RANK.format('excluded')} > {_RANK.format('comments')}"
 _MERGE = ", ".join(
     f"{name} = iif({_WINS}, coalesce(excluded.{name}, {name}), coalesce({name}, excluded.{name}))"
-    for name in _FIELDS[1:]
+    for name in Comment.__struct_fields__[1:]
 )
+_ADD_COMMENT = f"""INSERT INTO comments ({columns(Comment)}) VALUES ({slots(Comment)})
+                   ON CONFLICT (id) DO UPDATE SET {_MERGE}"""
+_ADD_POST = """INSERT INTO posts (id, title, subreddit, author) VALUES (?, ?, ?, ?)
+               ON CONFLICT (id) DO UPDATE SET
+                   title = coalesce(max(title, excluded.title), title, excluded.title),
+                   subreddit = coalesce(subreddit, excluded.subreddit),
+                   author = coalesce(author, excluded.author)"""
 
 
 class Spool(Store):
@@ -37,29 +42,12 @@ class Spool(Store):
         migrations.apply(self._db)
 
     def add(self, things: Iterable[Comment | Post], until: float | None) -> None:
-        remaining = iter(things)
-        while chunk := list(islice(remaining, _CHUNK)):
-            self._db.conn.executemany(
-                f"""INSERT INTO comments ({", ".join(_FIELDS)})
-                    VALUES ({", ".join("?" * len(_FIELDS))})
-                    ON CONFLICT (id) DO UPDATE SET {_MERGE}""",
-                (
-                    astuple(one)
-                    for one in chunk
-                    if isinstance(one, Comment) and (until is None or (one.created or 0) < until)
-                ),
-            )
-            self._db.conn.executemany(
-                """INSERT INTO posts (id, title, subreddit, author) VALUES (?, ?, ?, ?)
-                   ON CONFLICT (id) DO UPDATE SET title = max(title, excluded.title),
-                       subreddit = coalesce(subreddit, excluded.subreddit),
-                       author = coalesce(author, excluded.author)""",
-                {
-                    (one.id, one.title, one.subreddit, one.author)
-                    for one in chunk
-                    if isinstance(one, Post)
-                },
-            )
+        execute = self._db.conn.execute
+        for thing in things:
+            if isinstance(thing, Post):
+                execute(_ADD_POST, (thing.id, thing.title or None, thing.subreddit, thing.author))
+            elif until is None or (thing.created or 0) < until:
+                execute(_ADD_COMMENT, astuple(thing))
 
     def settle(self, since: float | None, until: float | None) -> None:
         """Once all is added: make the comments of the period due."""
