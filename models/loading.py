@@ -3,10 +3,79 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from models.folder import SHIPPED
+import msgspec
+
+from models.folder import DEFAULT, RATINGS, SHIPPED, SHIPPED_RATER, Card, Task, read_card
+from models.rater import Rater
 from models.scorer import Scorer
-from models.scores import Scoring
+from models.scores import Rating, Ratings, Scores, Scoring
 
 
 def load_scorer(folders: Sequence[Path] = ()) -> Scoring:
-    return Scorer(folders[-1] if folders else SHIPPED)
+    """Each task goes to the last folder that does it, or else to the shipped model."""
+    attack, trigger = _chosen("attack", folders), _chosen("trigger", folders)
+    if attack == trigger:
+        return open_scorer(attack)
+    return _TwoScorers(open_scorer(attack), open_scorer(trigger))
+
+
+def load_rater(folders: Sequence[Path] = ()) -> Rating:
+    controversy, reasonableness = (_chosen(task, folders) for task in RATINGS)
+    if controversy == reasonableness:
+        return open_rater(controversy)
+    return _TwoRaters(open_rater(controversy), open_rater(reasonableness))
+
+
+def open_scorer(folder: Path, card: Card | None = None, *, need_spans: bool = True) -> Scoring:
+    """One folder, which is good for the tasks of its card alone."""
+    if (card := card or read_card(folder)).model == DEFAULT:
+        return Scorer(folder, card)
+    from models.paper_model import PaperModel
+
+    return PaperModel(folder, card, with_spans=need_spans)
+
+
+def open_rater(folder: Path, card: Card | None = None) -> Rating:
+    if (card := card or read_card(folder)).model == DEFAULT:
+        return Rater(folder)
+    from models.paper_model import PaperModel
+
+    return PaperModel(folder, card)
+
+
+def shipped(task: Task) -> Path:
+    return SHIPPED_RATER if task in RATINGS else SHIPPED
+
+
+def _chosen(task: Task, folders: Sequence[Path]) -> Path:
+    return [shipped(task), *(folder for folder in folders if task in read_card(folder).tasks)][-1]
+
+
+class _TwoScorers:
+    def __init__(self, attack: Scoring, trigger: Scoring) -> None:
+        self._attack, self._trigger = attack, trigger
+        self.card = msgspec.structs.replace(
+            attack.card,
+            id=f"{attack.card.id}+{trigger.card.id}",
+            tasks=("attack", "trigger"),
+            warning_threshold=trigger.card.warning_threshold,
+        )
+
+    def score(self, chains: Sequence[Sequence[str]]) -> list[Scores]:
+        attacks = self._attack.score([chain[-1:] for chain in chains])
+        risks = iter(self._trigger.score([chain for chain in chains if len(chain) == 3]))
+        return [
+            msgspec.structs.replace(next(risks), attack=alone.attack, spans=alone.spans)
+            if len(chain) == 3
+            else alone
+            for chain, alone in zip(chains, attacks, strict=True)
+        ]
+
+
+class _TwoRaters:
+    def __init__(self, controversy: Rating, reasonableness: Rating) -> None:
+        self._controversy, self._reasonableness = controversy, reasonableness
+
+    def rate(self, titles: Sequence[str]) -> list[Ratings]:
+        both = zip(self._controversy.rate(titles), self._reasonableness.rate(titles), strict=True)
+        return [Ratings(first.controversy, second.reasonableness) for first, second in both]

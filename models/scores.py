@@ -47,3 +47,8 @@ class Ratings(msgspec.Struct, frozen=True):
 
     controversy: float
     reasonableness: float
+
+
+class Rating(Protocol):
+    def rate(self, titles: Sequence[str]) -> list[Ratings]:
+        """A title's ratings do not depend on the others."""

@@ -3,6 +3,16 @@
 Each maps its public name to the words a report uses for it. Networks output them in this order.
 """
 
+OTHER = "other"  # also the type of every span from a model that tells no types apart
+
+
+class _Triggers(dict[str, str]):
+    """OTHER can be looked up, but is not listed: the default network has no output for it."""
+
+    def __missing__(self, name: str) -> str:
+        return {OTHER: ""}[name]
+
+
 ATTACK_TYPES = {
     "vulgar_insult": "vulgar insult",
     "illiteracy_insult": "illiteracy insult",
@@ -18,18 +28,20 @@ ATTACK_TYPES = {
     "lying": "calls them dishonest",
     "ignoring_facts": "calls them blinkered",
     "fallacy_accusation": "fallacy accusation",
-    "other": "",
+    OTHER: "",
 }
 
-TRIGGER_TYPES = {
-    "vulgarity": "swearing",
-    "imperative": "giving orders",
-    "propaganda": "talk of propaganda",
-    "fallacy": "arguing about arguing",
-    "reinterpreting": "putting words in mouths",
-    "not_reading": "talk of not reading",
-    "no_evidence": "demands for evidence",
-    "sarcasm": "sarcasm",
-    "trolling": "talk of trolling",
-    "dismissal": "dismissiveness",
-}
+TRIGGER_TYPES = _Triggers(
+    {
+        "vulgarity": "swearing",
+        "imperative": "giving orders",
+        "propaganda": "talk of propaganda",
+        "fallacy": "arguing about arguing",
+        "reinterpreting": "putting words in mouths",
+        "not_reading": "talk of not reading",
+        "no_evidence": "demands for evidence",
+        "sarcasm": "sarcasm",
+        "trolling": "talk of trolling",
+        "dismissal": "dismissiveness",
+    }
+)

@@ -1,46 +1,98 @@
 """Commands that train and measure models."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
-_DATA = typer.Option("--data", metavar="FOLDER", help="See docs/training.md.")
+_DATA = typer.Option(
+    "--data", metavar="PATH", help="The data folder or a labelled archive: see docs/training.md."
+)
+Vectors = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE",
+        help="Pretrained word vectors for the papers' models. Default: learnt from the data.",
+    ),
+]
+Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1)]
 
 
 def train(
     data: Annotated[Path, _DATA],
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="The model folder to write.")],
-    seed: int = 0,
-    epochs: Annotated[
-        int | None, typer.Option(min=1, help="Default: as for the shipped model.")
-    ] = None,
+    task: Annotated[
+        Literal["attack", "trigger", "controversy", "reasonableness"], typer.Argument()
+    ] = "attack",
+    model: Annotated[
+        str,
+        typer.Option(
+            metavar="NAME",
+            help="default, or for attack: cnn, bilstm, svm-a, svm-b, nn, bigru;"
+            " for trigger: ssae-nn, cnn; for the ratings: bilstm, cnn, cnn-lda.",
+        ),
+    ] = "default",
+    seed: Seed = 0,
+    epochs: Annotated[int | None, typer.Option(min=1, help="Default: the model's own.")] = None,
     encoder: Annotated[
-        str | None, typer.Option(help="A BERT-like encoder's name or folder.")
+        str | None, typer.Option(help="A BERT-like encoder's name or folder, for the default.")
     ] = None,
+    vectors: Vectors = None,
 ) -> None:
-    """Train both classifiers. Run it again to resume after an interruption."""
-    from models.training.recipe import Recipe
+    """Train a model. Run it again to resume after an interruption."""
+    from models.training.plan import Plan
+
+    plan = Plan(task, model.lower().replace("+", "-"), seed, epochs, encoder, vectors)
+
+    from bot.training_data import read_corpus
     from models.training.train import train
 
-    train(data, out, Recipe(encoder or Recipe.encoder, seed, epochs or Recipe.epochs))
+    card = train(read_corpus(data, task), plan, out)
+    figures = ", ".join(f"{name} {value}" for name, value in card.figures.items())
+    print(f"Wrote {out}, for {' and '.join(card.tasks)}. On the validation submissions: {figures}")
 
 
 def evaluate(
     data: Annotated[Path | None, _DATA] = None,
     model: Annotated[
-        Path | None, typer.Option(metavar="FOLDER", help="Default: the shipped one.")
+        Path | None, typer.Option(metavar="FOLDER", help="Default: the shipped ones.")
     ] = None,
     detoxify: Annotated[
         bool, typer.Option(help="Also measure Detoxify (a 420 MB download).")
     ] = True,
+    folds: Annotated[
+        int | None, typer.Option(min=2, help="Cross-validate the model's recipe by submission.")
+    ] = None,
+    budget: Annotated[
+        float, typer.Option(min=0.1, max=1000, help="Reports per 1,000 to give recall at.")
+    ] = 5,
+    plot: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Plot recall against reports filed.")
+    ] = None,
 ) -> None:
-    """Measure a model on the behaviour suite and, given --data, on the test split."""
+    """Measure a model on the behaviour suite and, given --data, on what it was not trained on."""
     from bot.reason import attack_quote
-    from models.evaluation.evaluate import evaluate
-    from models.folder import SHIPPED
+    from bot.training_data import read_corpus
+    from models.evaluation.evaluate import Options, evaluate
+    from models.folder import SHIPPED, SHIPPED_RATER, read_card
 
-    evaluate(data, model or SHIPPED, attack_quote, with_detoxify=detoxify)
+    corpus = read_corpus(data, read_card(model or SHIPPED).tasks[0]) if data else None
+    evaluate(corpus, model or SHIPPED, attack_quote, Options(detoxify, folds, budget, plot))
+    if corpus and corpus.rated("controversy") and not (model or folds):
+        evaluate(corpus, SHIPPED_RATER, attack_quote, Options(False, None, budget, None))
 
 
-COMMANDS = [train, evaluate]
+def compare(
+    data: Annotated[Path, _DATA],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the models are kept.")],
+    seed: Seed = 0,
+    vectors: Vectors = None,
+) -> None:
+    """Train every model of the papers, and print each beside the published figure."""
+    from bot.training_data import read_corpus
+    from models.evaluation.compare import compare
+
+    compare(read_corpus(data), out, seed, vectors)
+
+
+COMMANDS = [train, evaluate, compare]

@@ -1,1 +1,1 @@
-"""The networks, in torch. Only training imports these; serving runs their ONNX export."""
+"""The networks, in torch. The default ones are served as ONNX, and the papers' ones as they are."""

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from typing import TypeVar
 
 import numpy as np
 from scipy.optimize import linear_sum_assignment
@@ -25,14 +26,17 @@ from models.training.corpus import Corpus, Row
 Measures = Iterator[tuple[str, Figure]]
 ATTACK_RATE = 1 / 500  # removed attacks among r/changemyview's comments (Habernal et al.)
 _CALM_TEXT = 2000
+MOST_PAIRS = 2000  # pairing compares all with all, so a larger set is sampled
+T = TypeVar("T")
 
 
 def catch(detector: Detector, test: Corpus, held_out: Corpus) -> Measures:
     attacks, calm, heated = (detector.of(test.groups[g]) for g in ("attack", "calm", "heated"))
     yield "AUC against calm", resampled(auc, attacks, calm)
     yield "Recall with 1% of calm flagged", resampled(recall_at(0.01), attacks, calm)
-    yield "AUC against heated", resampled(auc, attacks, heated)
-    cut = best_cut(*map(detector.of, paired(held_out)))
+    if len(heated) > 1:
+        yield "AUC against heated", resampled(auc, attacks, heated)
+    cut = even_cut(detector, held_out)
     yield (
         "Accuracy, each attack with its most similar calm",
         accuracy(cut, *map(detector.of, paired(test))),
@@ -45,9 +49,19 @@ def catch(detector: Detector, test: Corpus, held_out: Corpus) -> Measures:
     yield "Reports that are removed attacks, at 1 in 500", precision(caught, false, ATTACK_RATE)
 
 
+def even_cut(detector: Detector, held_out: Corpus) -> float:
+    """Where to draw the line when attacks are half of the comments."""
+    return best_cut(*map(detector.of, paired(held_out)))
+
+
+def at_most(count: int, items: list[T]) -> list[T]:
+    return items if len(items) <= count else random.Random(0).sample(items, count)
+
+
 def paired(corpus: Corpus) -> tuple[list[Row], list[Row]]:
     """Each attack with a calm comment of its own, alike in words and in length."""
-    attacks, calm = corpus.groups["attack"], corpus.groups["calm"]
+    attacks = at_most(MOST_PAIRS, corpus.groups["attack"])
+    calm = at_most(5 * MOST_PAIRS, corpus.groups["calm"])
     texts = [own_words(row.body).text for row in attacks + calm]
     vectors = TfidfVectorizer(sublinear_tf=True).fit_transform(texts)
     count = len(attacks)
@@ -59,14 +73,16 @@ def paired(corpus: Corpus) -> tuple[list[Row], list[Row]]:
 
 
 def position(detector: Detector, test: Corpus) -> Measures:
+    for place, bodies in placed(test).items():
+        yield f"Recall, attack {place} in calm text", share(detector.reports(bodies))
+
+
+def placed(test: Corpus) -> dict[str, list[str]]:
     """Each attack is put among the same calm paragraphs at each place."""
     rng = random.Random(0)
-    paragraphs = [
-        line
-        for row in test.groups["calm"]
-        for line in own_words(row.body).text.splitlines()
-        if 100 < len(line) < 500
-    ]
+    rows = test.groups["calm"]
+    lines = (line for row in rows for line in own_words(row.body).text.splitlines())
+    paragraphs = [line for line in lines if 100 < len(line) < 500] or [row.body for row in rows]
     texts: dict[str, list[str]] = {"first": [], "in the middle": [], "last": []}
     for attack in test.groups["attack"]:
         calm: list[str] = []
@@ -74,8 +90,7 @@ def position(detector: Detector, test: Corpus) -> Measures:
             calm.append(rng.choice(paragraphs))
         for place, at in zip(texts, (0, len(calm) // 2, len(calm)), strict=True):
             texts[place].append("\n\n".join([*calm[:at], attack.body, *calm[at:]]))
-    for place, bodies in texts.items():
-        yield f"Recall, attack {place} in calm text", share(detector.reports(bodies))
+    return texts
 
 
 def suite(detector: Detector) -> Measures:

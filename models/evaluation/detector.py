@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.scorer import Scorer
+from models.scores import Scores, Scoring
 from models.training import thresholds
 from models.training.corpus import Corpus, Exchange, Row
 
@@ -17,6 +17,7 @@ class Detector:
     score: ScoreTexts
     threshold: float
     risks: Callable[[Sequence[Exchange]], list[float]]
+    even_risk: float | None = None  # None if its risk is no probability
 
     def of(self, rows: Sequence[Row]) -> list[float]:
         return self.score([row.body for row in rows])
@@ -25,11 +26,19 @@ class Detector:
         return [score >= self.threshold for score in self.score(texts)]
 
 
-def ours(scorer: Scorer) -> Detector:
+def ours(scorer: Scoring) -> Detector:
+    known: dict[tuple[str, ...], Scores] = {}
+
+    def score(chains: list[tuple[str, ...]]) -> list[Scores]:
+        new = [chain for chain in dict.fromkeys(chains) if chain not in known]
+        known.update(zip(new, scorer.score(new), strict=True))
+        return [known[chain] for chain in chains]
+
     return Detector(
-        lambda texts: [scores.attack for scores in scorer.score([[text] for text in texts])],
+        lambda texts: [scores.attack for scores in score([(text,) for text in texts])],
         scorer.card.attack_threshold,
-        lambda exchanges: [s.risk or 0.0 for s in scorer.score([one.bodies for one in exchanges])],
+        lambda exchanges: [s.risk or 0.0 for s in score([tuple(one.bodies) for one in exchanges])],
+        even_risk=0.5,
     )
 
 

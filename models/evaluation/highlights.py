@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from models.evaluation.attack import Measures
 from models.evaluation.metrics import mean, share
-from models.scorer import Scorer
-from models.scores import Span
+from models.scores import Scoring, Span
 from models.training.corpus import Corpus
 from models.training.marks import RUDE, Mark, load_marks
 
@@ -15,7 +14,7 @@ Quoted = Callable[[Span], tuple[int, int]]
 _LONG = 300
 
 
-def highlights(scorer: Scorer, corpus: Corpus, test: Corpus, quoted: Quoted) -> Measures:
+def highlights(scorer: Scoring, corpus: Corpus, test: Corpus, quoted: Quoted) -> Measures:
     marks = load_marks()
     attacks = test.groups["attack"]
     threshold = scorer.card.attack_threshold

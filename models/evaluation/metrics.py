@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import ArrayLike
-from scipy.stats import binomtest, bootstrap, mannwhitneyu
+from numpy.typing import ArrayLike, NDArray
+from scipy.stats import binomtest, bootstrap, mannwhitneyu, spearmanr
 from sklearn.metrics import roc_curve
 
 Statistic = Callable[[ArrayLike, ArrayLike], float]
@@ -20,12 +20,19 @@ class Figure:
 
     def __str__(self) -> str:
         digits = 4 if self.high < 0.03 else 3
-        return f"{self.value:.{digits}f} ({self.low:.{digits}f}-{self.high:.{digits}f})"
+        to = " to " if self.low < 0 else "-"
+        return f"{self.value:.{digits}f} ({self.low:.{digits}f}{to}{self.high:.{digits}f})"
 
 
 def auc(positives: ArrayLike, negatives: ArrayLike) -> float:
     pairs = np.size(positives) * np.size(negatives)
     return float(mannwhitneyu(positives, negatives).statistic / pairs)
+
+
+def spearman(given: ArrayLike, wanted: ArrayLike) -> float:
+    """Zero where one side never varies."""
+    varied = np.ptp(np.asarray(given)) and np.ptp(np.asarray(wanted))
+    return float(spearmanr(given, wanted).statistic) if varied else 0.0
 
 
 def recall_at(flagged: float) -> Statistic:
@@ -39,21 +46,45 @@ def recall_at(flagged: float) -> Statistic:
     return recall
 
 
+def f1(positives: ArrayLike, negatives: ArrayLike) -> float:
+    """Flagging from zero up."""
+    right, wrong = (np.sum(np.asarray(side) >= 0) for side in (positives, negatives))
+    return float(2 * right / (np.size(positives) + right + wrong))
+
+
+def budget_curve(
+    positives: ArrayLike, negatives: ArrayLike, rate: float
+) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Reports per 1,000, where positives come at `rate`, and recall, for each threshold."""
+    false, true, _ = _roc(positives, negatives)
+    return 1000 * (rate * true + (1 - rate) * false), true
+
+
+def recall_within(budget: float, rate: float) -> Statistic:
+    """The most that `budget` reports per 1,000 can catch."""
+
+    def recall(positives: ArrayLike, negatives: ArrayLike) -> float:
+        reports, caught = budget_curve(positives, negatives, rate)
+        return float(caught[reports <= budget].max())
+
+    return recall
+
+
 def resampled(
-    statistic: Statistic, positives: Sequence[float], negatives: Sequence[float]
+    statistic: Statistic, first: Sequence[float], second: Sequence[float], *, paired: bool = False
 ) -> Figure:
-    """With a percentile bootstrap over both samples."""
+    """With a percentile bootstrap over both samples, or over their pairs."""
     low, high = bootstrap(
-        (positives, negatives),
+        (first, second),
         statistic,
+        paired=paired,
         n_resamples=1000,
         vectorized=False,
         method="percentile",
         rng=0,
     ).confidence_interval
-    return Figure(
-        statistic(positives, negatives), low, high, f"{len(positives)} + {len(negatives)}"
-    )
+    size = str(len(first)) if paired else f"{len(first)} + {len(second)}"
+    return Figure(statistic(first, second), low, high, size)
 
 
 def share(hits: Sequence[bool]) -> Figure:
@@ -77,9 +108,13 @@ def accuracy(cut: float, positives: Sequence[float], negatives: Sequence[float])
 
 def best_cut(positives: Sequence[float], negatives: Sequence[float]) -> float:
     """The threshold that tells these two apart best."""
-    labels = [True] * len(positives) + [False] * len(negatives)
-    false, true, cuts = roc_curve(labels, [*positives, *negatives])
+    false, true, cuts = _roc(positives, negatives)
     return float(cuts[np.argmax(true - false)])
+
+
+def _roc(positives: ArrayLike, negatives: ArrayLike) -> tuple[NDArray[np.float64], ...]:
+    labels = np.repeat([True, False], [np.size(positives), np.size(negatives)])
+    return tuple(roc_curve(labels, np.append(positives, negatives), drop_intermediate=False))
 
 
 def precision(caught: Sequence[bool], false: Sequence[bool], rate: float) -> Figure:

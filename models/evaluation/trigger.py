@@ -3,29 +3,40 @@
 import random
 from collections.abc import Sequence
 
+import msgspec
 import numpy as np
+from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
+from sklearn.linear_model import LogisticRegression
+from sklearn.model_selection import GroupKFold, cross_val_predict
 
-from models.evaluation.attack import Measures
+from models.evaluation.attack import MOST_PAIRS, Measures, at_most
 from models.evaluation.detector import Detector
-from models.evaluation.metrics import accuracy, auc, best_cut, precision, resampled, share
+from models.evaluation.metrics import Figure, accuracy, auc, best_cut, precision, resampled, share
 from models.own_words import own_words
-from models.scorer import Scorer
+from models.scores import Rating, Scoring
 from models.training.corpus import Corpus, Exchange
+from models.training.thresholds import logits
 from models.training.topics import with_topics
 
 # Habernal et al. found 1,291 attacks after such exchanges in about 2 million comments. The
 # second figure is the share of comments that close one, in the ordinary threads with parents.
 ATTACKS_AFTER_EXCHANGES = 1291 / 2_000_000
 EXCHANGES_PER_COMMENT = 0.25
+TRIGGER_RATE = ATTACKS_AFTER_EXCHANGES / EXCHANGES_PER_COMMENT
+_FOLDS = 5
 _LOADED = ("racism", "rape", "Nazis", "slavery", "abortion", "blacks", "racist")
 _LENGTH_TOLERANCE = 0.5  # in the logarithm of a turn's length, as a root mean square
 
 
-def foresight(detector: Detector, test: Corpus, held_out: Corpus, cut: float | None) -> Measures:
-    """A detector whose risk is no probability has its `cut` chosen on held-out exchanges."""
-    cut = cut or best_cut(*map(detector.risks, _by_outcome(held_out.exchanges)))
-    attacked, calm = map(detector.risks, _by_outcome(test.exchanges))
+def even_cut(detector: Detector, held_out: Corpus) -> float:
+    """A detector whose risk is no probability has its cut chosen on held-out exchanges."""
+    return detector.even_risk or best_cut(*map(detector.risks, by_outcome(held_out.exchanges)))
+
+
+def foresight(detector: Detector, test: Corpus, held_out: Corpus) -> Measures:
+    cut = even_cut(detector, held_out)
+    attacked, calm = map(detector.risks, by_outcome(test.exchanges))
     yield "Accuracy", accuracy(cut, attacked, calm)
     yield "AUC", resampled(auc, attacked, calm)
     yield (
@@ -34,26 +45,58 @@ def foresight(detector: Detector, test: Corpus, held_out: Corpus, cut: float | N
     )
 
 
-def warnings(scorer: Scorer, test: Corpus) -> Measures:
+def warnings(scorer: Scoring, test: Corpus) -> Measures:
     def warned(exchanges: Sequence[Sequence[str]]) -> list[bool]:
         return [(s.risk or 0) >= scorer.card.warning_threshold for s in scorer.score(exchanges)]
 
-    attacked, calm = _by_outcome(test.exchanges)
+    attacked, calm = by_outcome(test.exchanges)
     harmless = [one.bodies for one in calm + test.ordinary_exchanges]
     caught, false = warned([one.bodies for one in attacked]), warned(harmless)
     yield "Default threshold: warned before an attack", share(caught)
     yield "Default threshold: other exchanges warned of", share(false)
-    rate = ATTACKS_AFTER_EXCHANGES / EXCHANGES_PER_COMMENT
-    yield "Warnings that precede a removed attack, at the real rate", precision(caught, false, rate)
+    yield (
+        "Warnings that precede a removed attack, at the real rate",
+        precision(caught, false, TRIGGER_RATE),
+    )
     rng = random.Random(0)
     quiet = [bodies for bodies, hit in zip(harmless, false, strict=True) if not hit]
     swapped = [with_topics(bodies, [rng.choice(_LOADED)]) for bodies in quiet]
     yield "Warnings raised by a loaded topic word", share(warned(swapped))
 
 
+def gain_from_ratings(detector: Detector, rater: Rating, corpus: Corpus) -> Figure | None:
+    """The AUC that a title's ratings add to the risk, in a cross-validated logistic regression."""
+    titles = {one.link_id: one.title for one in corpus.titles}
+    sides = by_outcome([one for one in corpus.exchanges if one.turns[0].link_id in titles])
+    if min(len({one.turns[0].link_id for one in side}) for side in sides) < 2 * _FOLDS:
+        return None
+    exchanges = sides[0] + sides[1]
+    links = [one.turns[0].link_id for one in exchanges]
+    ratings = map(msgspec.structs.astuple, rater.rate([titles[link] for link in links]))
+    inputs = np.column_stack([logits(detector.risks(exchanges)), list(ratings)])
+    attacked = [one.attacked for one in exchanges]
+    rated, plain = (
+        cross_val_predict(
+            LogisticRegression(),
+            columns,
+            attacked,
+            groups=links,
+            cv=GroupKFold(_FOLDS),
+            method="decision_function",
+        )
+        for columns in (inputs, inputs[:, :1])
+    )
+
+    def gain(first: ArrayLike, second: ArrayLike) -> float:
+        left, right = np.asarray(first), np.asarray(second)
+        return auc(rated[left], rated[right]) - auc(plain[left], plain[right])
+
+    return resampled(gain, range(len(sides[0])), range(len(sides[0]), len(exchanges)))
+
+
 def matched(exchanges: list[Exchange]) -> tuple[list[Exchange], list[Exchange]]:
     """Pairs of each outcome whose turns are of like length, both at top level or neither."""
-    attacked, calm = _by_outcome(exchanges)
+    attacked, calm = (at_most(MOST_PAIRS, side) for side in by_outcome(exchanges))
     shapes = [
         np.array(
             [
@@ -69,7 +112,7 @@ def matched(exchanges: list[Exchange]) -> tuple[list[Exchange], list[Exchange]]:
     return [attacked[left] for left, _ in close], [calm[right] for _, right in close]
 
 
-def _by_outcome(exchanges: list[Exchange]) -> tuple[list[Exchange], list[Exchange]]:
+def by_outcome(exchanges: list[Exchange]) -> tuple[list[Exchange], list[Exchange]]:
     return [one for one in exchanges if one.attacked], [
         one for one in exchanges if not one.attacked
     ]

@@ -1,16 +1,18 @@
 """Read the r/changemyview data folder that docs/training.md describes."""
 
+import codecs
 import gzip
 import re
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Literal, TypeVar
+from typing import Annotated, Literal, TypeVar
 
 import msgspec
 
 from models.errors import InputError
-from models.folder import Card
+from models.folder import RATINGS, Card, Task
 from models.notices import BOTS, PLACEHOLDERS, reads_like_notice
 from models.training.split import Part, fingerprint, part_of
 
@@ -18,7 +20,11 @@ T = TypeVar("T")
 Group = Literal["attack", "heated", "calm", "ordinary", "bad_tone"]
 
 ORDINARY = ("cmv-2020-scrape", "cmv-tan-sample", "cmv-pushshift-sample", "cmv-discourse-one-tree")
-_NEEDED: tuple[Group, ...] = ("attack", "heated", "calm")
+_CHAINS = "cmv-chains.jsonl.gz"
+_TITLES = ("cmv-titles-rated.jsonl.gz", "cmv-titles.jsonl.gz")
+_FEWEST = 20  # examples of each kind
+_FEWEST_BY_PART: dict[Part, int] = {"train": 10, "validation": 2}
+_Rating = Annotated[float, msgspec.Meta(ge=0, le=2)]
 _QUOTE_TAG = re.compile(r"<quote>.*?</quote>", re.DOTALL)
 
 
@@ -50,28 +56,94 @@ class Exchange:
         return [turn.body for turn in self.turns]
 
 
+class Title(msgspec.Struct, frozen=True):
+    title: str
+    link_id: str = ""
+    controversy: _Rating | None = None
+    reasonableness: _Rating | None = None
+
+    def has(self, task: Task) -> bool:
+        return getattr(self, task) is not None
+
+    def rating(self, task: Task) -> float:
+        return float(getattr(self, task))
+
+
 @dataclass(frozen=True)
 class Corpus:
+    source: Path
     groups: dict[Group, list[Row]]
     exchanges: list[Exchange]
     ordinary_exchanges: list[Exchange]
+    titles: list[Title]
+    split: Callable[[str], Part] = part_of
 
     @property
     def harmless(self) -> list[Row]:
         """What false reports are counted on."""
         return self.groups["ordinary"] + self.groups["calm"]
 
-    def lacks(self) -> str | None:
-        """A kind of example that there are fewer than two of."""
+    @property
+    def extra(self) -> Path | None:
+        return _extra(self.source) if is_data_folder(self.source) else None
+
+    def licence(self, sets: str) -> dict[str, str]:
+        """For a card: of these sets of the data folder, or else of the user's own data."""
+        if is_data_folder(self.source):
+            return {sets: "Apache-2.0"}
+        return {self.source.name: "not known"}
+
+    def rated(self, task: Task) -> list[Title]:
+        return [one for one in self.titles if one.has(task)]
+
+    def lacks(self, task: Task, least: int = 2) -> str | None:
+        """A kind of example that the task needs more of, with its count."""
         outcomes = [one.attacked for one in self.exchanges]
-        counts = {f"{group} comments": len(self.groups[group]) for group in _NEEDED} | {
-            "exchanges that end in an attack": outcomes.count(True),
-            "exchanges that end in a delta": outcomes.count(False),
-        }
-        return next((kind for kind, count in counts.items() if count < 2), None)
+        if task == "attack":
+            counts = {"attacks": len(self.groups["attack"])}
+            counts["comments that are not attacks"] = len(self.groups["calm"])
+        elif task == "trigger":
+            counts = {"exchanges that end in an attack": outcomes.count(True)}
+            counts["exchanges that end without one"] = outcomes.count(False)
+        else:
+            ratings = Counter(one.rating(task) for one in self.rated(task))
+            counts = {f"titles rated for {task}": ratings.total()}
+            counts["titles whose ratings differ"] = ratings.total() * (len(ratings) > 1)
+        short = (kind for kind, count in counts.items() if count < least)
+        return next((f"{kind} ({counts[kind]}; {least} are needed)" for kind in short), None)
+
+    def too_few_to_learn(self, task: Task) -> str | None:
+        """Why no model for the task can be trained on this."""
+        if lacking := self.lacks(task, _FEWEST):
+            return f"too few {lacking}"
+        for part, least in _FEWEST_BY_PART.items():
+            if lacking := self.only(part).lacks(task, least):
+                return f"too few {lacking} fall among the {part} submissions"
+        return None
+
+    def too_few_to_test(self, task: Task, held_out: "Corpus") -> str | None:
+        for part, corpus in (("test", self), ("validation", held_out)):
+            if lacking := corpus.lacks(task):
+                return f"too few {lacking} fall among the {part} submissions"
+        return None
+
+    def to_measure(self, card: Card) -> tuple["Corpus", "Corpus"]:
+        """What to test a model on, and what to choose its cuts on. It was trained on neither.
+
+        The data folder keeps to its test part. Of another archive, all that can be is tested.
+        """
+        unseen = self.unseen(card)
+        if is_data_folder(self.source):
+            return unseen.only("test"), unseen.only("train", "validation")
+        return unseen.only("train", "test"), unseen.only("validation")
+
+    def submissions(self, task: Task) -> set[str]:
+        if task in RATINGS:
+            return {one.link_id for one in self.rated(task)}
+        return {row.link_id for rows in self.groups.values() for row in rows}
 
     def only(self, *parts: Part) -> "Corpus":
-        return self._where(lambda link_id: part_of(link_id) in parts)
+        return self._where(lambda link_id: self.split(link_id) in parts)
 
     def unseen(self, card: Card) -> "Corpus":
         """Without the submissions that this model was trained on."""
@@ -87,33 +159,51 @@ class Corpus:
         return {row.link_id for row in rows + [one.turns[0] for one in training.ordinary_exchanges]}
 
     def _where(self, keep: Callable[[str], bool]) -> "Corpus":
-        return Corpus(
-            {
+        return replace(
+            self,
+            groups={
                 group: [row for row in rows if keep(row.link_id)]
                 for group, rows in self.groups.items()
             },
-            [one for one in self.exchanges if keep(one.turns[0].link_id)],
-            [one for one in self.ordinary_exchanges if keep(one.turns[0].link_id)],
+            exchanges=[one for one in self.exchanges if keep(one.turns[0].link_id)],
+            ordinary_exchanges=[
+                one for one in self.ordinary_exchanges if keep(one.turns[0].link_id)
+            ],
+            titles=[one for one in self.titles if keep(one.link_id)],
         )
+
+
+def is_data_folder(path: Path) -> bool:
+    return (path / _CHAINS).exists()
+
+
+def _extra(folder: Path) -> Path | None:
+    """The folder of further sets, which the data folder may do without."""
+    return folder / "extra" if (folder / "extra").is_dir() else None
 
 
 def read_rows(path: Path, row: type[T]) -> list[T]:
     try:
-        with gzip.open(path) as file:
-            return msgspec.json.Decoder(row).decode_lines(file.read())
-    except (OSError, EOFError, msgspec.DecodeError) as error:
+        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
+            return msgspec.json.Decoder(row).decode_lines(file.read().removeprefix(codecs.BOM_UTF8))
+    except (OSError, EOFError, UnicodeDecodeError, msgspec.DecodeError) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
 
 
+def read_extra(extra: Path | None, name: str, row: type[T]) -> list[T]:
+    return read_rows(extra / f"{name}.jsonl.gz", row) if extra else []
+
+
 def load_corpus(folder: Path) -> Corpus:
-    threads = _comments(folder / "cmv-threads.jsonl.gz")
-    chains = read_rows(folder / "cmv-chains.jsonl.gz", _Chain)
+    threads = _comments(read_rows(folder / "cmv-threads.jsonl.gz", Row))
+    chains = read_rows(folder / _CHAINS, _Chain)
+    extra = _extra(folder)
     ordinary = {
         name: row
         for source in ORDINARY
-        for name, row in _comments(folder / "extra" / f"{source}.jsonl.gz").items()
+        for name, row in _comments(read_extra(extra, source, Row)).items()
     }
-    bad_tone = _comments(folder / "extra" / "cmv-discourse-bad-tone.jsonl.gz")
+    bad_tone = _comments(read_extra(extra, "cmv-discourse-bad-tone", Row))
 
     def standing(outcome: str) -> list[Row]:
         names = {name for chain in chains if chain.outcome == outcome for name in chain.context}
@@ -138,14 +228,16 @@ def load_corpus(folder: Path) -> Corpus:
         for chain in chains
         if all(name in threads for name in chain.context)
     ]
-    return Corpus(groups, exchanges, _two_person_exchanges(ordinary))
+    files = [folder / name for name in _TITLES if (folder / name).exists()]
+    titles = [one for file in files for one in read_rows(file, Title)]
+    return Corpus(folder, groups, exchanges, _two_person_exchanges(ordinary), titles)
 
 
-def _comments(path: Path) -> dict[str, Row]:
+def _comments(rows: list[Row]) -> dict[str, Row]:
     """The comments that the bot would score, by fullname, with tagged quotations blanked out."""
     return {
         f"t1_{row.id}": msgspec.structs.replace(row, body=_QUOTE_TAG.sub(_blank, row.body))
-        for row in read_rows(path, Row)
+        for row in rows
         if row.body
         and row.body not in PLACEHOLDERS
         and not (row.distinguished or reads_like_notice(row.body))

@@ -3,12 +3,11 @@
 import random
 import re
 from collections import Counter
-from pathlib import Path
 
 import msgspec
 
 from models.training.burying import buried, plain_attacks
-from models.training.corpus import Corpus, read_rows
+from models.training.corpus import Corpus, read_extra
 from models.training.marks import RUDE, Text, load_marks, load_pairs
 from models.training.split import fingerprint
 
@@ -30,7 +29,7 @@ class _Extra(msgspec.Struct):
     labels: tuple[str, ...] = ()
 
 
-def gather(corpus: Corpus, folder: Path, seed: int) -> list[Text]:
+def gather(corpus: Corpus, seed: int) -> list[Text]:
     """From the training submissions, the extra sets and the model-written pairs."""
     marks = load_marks()
     groups = corpus.only("train").groups
@@ -48,7 +47,7 @@ def gather(corpus: Corpus, folder: Path, seed: int) -> list[Text]:
     known = {_gist(row.body) for rows in corpus.groups.values() for row in rows}
     extra = []
     for name, weight in EXTRA.items():
-        for row in read_rows(folder / "extra" / f"{name}.jsonl.gz", _Extra):
+        for row in read_extra(corpus.extra, name, _Extra):
             if _gist(row.text) in known:
                 continue
             if (key := row.id or fingerprint(row.text)) in marks:

@@ -1,93 +1,88 @@
-"""The training loop: seeded, with progress, and resumable from its last checkpoint."""
+"""The training loop of every network: seeded, with progress, and resumable."""
 
 import random
 import time
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import torch
 from rich.console import Console
 from rich.progress import track
+from torch import Tensor, nn
 
-from models.architectures.passage_attention import PassageAttention
-from models.errors import InputError
-from models.training.batches import Bag, collate, deal
-from models.training.losses import loss
-from models.training.reading import features, read
-from models.training.recipe import Recipe
+from models.training import checkpoint
+from models.training.checkpoint import Progress
 
+ENCODER_DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 _CHECKPOINT_SECONDS = 60
 _WARM_UP = 0.05  # of the run
-_HARD = -3.0  # a harmless passage whose attack logit has been above this is never left out
 _console = Console(stderr=True)
 
 
-def fit(
-    network: PassageAttention, bags: list[Bag], recipe: Recipe, mask_id: int, checkpoint: Path
-) -> None:
-    """Most harmless passages teach nothing, so an epoch takes the hard ones and a sample."""
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    network.to(device).train()
-    # Words that training never sees keep their place among those it does.
-    network.encoder.embeddings.word_embeddings.requires_grad_(False)
-    heads = [p for name, p in network.named_parameters() if not name.startswith("encoder.")]
-    encoder = [p for p in network.encoder.parameters() if p.requires_grad]
-    optimizer = torch.optim.AdamW([{"params": encoder}, {"params": heads}], fused=True)
-    rates = (recipe.learning_rate, recipe.head_learning_rate)
-    run = f"{recipe} on {len(bags)} examples"
+class Course(ABC):
+    """What a network is to learn. Its examples go by number, and a hand is a batch of them."""
 
-    epoch = done = 0
-    hard: set[int] = set()
-    if checkpoint.exists():
-        saved = torch.load(checkpoint, map_location=device, weights_only=True)
-        if saved["run"] != run:
-            raise InputError(
-                f"{checkpoint} is from other settings or data: delete it to start over"
-            )
-        network.load_state_dict(saved["network"])
-        optimizer.load_state_dict(saved["optimizer"])
-        epoch, done, hard = saved["epoch"], saved["done"], set(saved["hard"])
+    def __init__(self, network: nn.Module, name: str, seed: int, epochs: int) -> None:
+        """`name` tells these settings and this data from any others."""
+        self.network, self.name, self.seed, self.epochs = network, name, seed, epochs
 
-    def save(steps: int) -> float:
-        state = {"run": run, "epoch": epoch, "done": steps, "hard": sorted(hard)}
-        weights = {"network": network.state_dict(), "optimizer": optimizer.state_dict()}
-        torch.save(state | weights, partial := checkpoint.with_suffix(".partial"))
-        partial.replace(checkpoint)
-        return time.monotonic()
+    @abstractmethod
+    def groups(self) -> list[dict[str, Any]]:
+        """AdamW's parameter groups, each with its highest learning rate."""
 
-    harmless = {number for number, bag in enumerate(bags) if bag.harmless}
-    saved_at = time.monotonic()
-    while epoch < recipe.epochs:
+    @abstractmethod
+    def deal(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]: ...
+
+    @abstractmethod
+    def loss(self, hand: list[int]) -> Tensor: ...
+
+    def hard_after(self, epochs: int, hard: set[int]) -> set[int]:
+        """The examples that `deal` is to be told are hard from now on."""
+        return hard
+
+
+def fit(course: Course, folder: Path) -> None:
+    """Leaves its last checkpoint in `folder`."""
+    network = course.network.train()
+    optimizer = torch.optim.AdamW(course.groups(), fused=True)
+    rates = [group["lr"] for group in optimizer.param_groups]
+    at = checkpoint.restore(folder, course.name, network, optimizer)
+    started, saved_at = time.process_time() - at.seconds, time.monotonic()
+
+    def save(epoch: int, steps: int, hard: set[int]) -> Progress:
+        nonlocal saved_at
+        now = Progress(course.name, epoch, steps, hard, time.process_time() - started)
+        checkpoint.save(folder, now, network, optimizer)
+        saved_at = time.monotonic()
+        return now
+
+    for epoch in range(at.epoch, course.epochs):
         # Everything random follows from the seed and the step, so resuming changes nothing.
-        rng = random.Random(f"{recipe.seed} {epoch}")
-        easy_share = recipe.easy_share * (1 if epoch else 3)
-        chosen = [
-            number
-            for number in range(len(bags))
-            if rng.random() < easy_share or number in hard or number not in harmless
-        ]
-        hands = list(deal(bags, chosen, recipe.batch_passages, rng))
+        rng = random.Random(f"{course.seed} {epoch}")
+        hands = course.deal(epoch, at.hard, rng)
         seeds = [rng.getrandbits(32) for _ in hands]
-        title = f"Epoch {epoch + 1} of {recipe.epochs}"
-        for step in track(range(done, len(hands)), title, console=_console):
+        title = f"Epoch {epoch + 1} of {course.epochs}"
+        for step in track(range(at.steps, len(hands)), title, console=_console):
             torch.manual_seed(seeds[step])
-            progress = (epoch + (step + 0.5) / len(hands)) / recipe.epochs
+            progress = (epoch + (step + 0.5) / len(hands)) / course.epochs
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
                 group["lr"] = rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
-            batch = collate([bags[number] for number in hands[step]], device)
-            dropped = torch.rand(batch.tokens.shape, device=device) < recipe.word_dropout
-            outputs = read(network, batch.tokens.masked_fill(dropped, mask_id), batch.lengths)
-            torch.autograd.backward(loss(outputs, batch, recipe))
+            torch.autograd.backward(course.loss(hands[step]))
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
             if time.monotonic() - saved_at > _CHECKPOINT_SECONDS:
-                saved_at = save(step + 1)
-        epoch, done = epoch + 1, 0
-        if epoch % 2 and epoch < recipe.epochs:
-            rest = sorted(harmless - hard)
-            logits = features(network, [bags[number].lines[0].ids for number in rest])[
-                :, 0
-            ].tolist()
-            hard |= {number for number, logit in zip(rest, logits, strict=True) if logit > _HARD}
-        saved_at = save(0)
+                save(epoch, step + 1, at.hard)
+        at = save(epoch + 1, 0, course.hard_after(epoch + 1, at.hard))
     network.eval()
+
+
+def by_length(
+    among: Sequence[int], lengths: Sequence[int], size: int, rng: random.Random
+) -> list[list[int]]:
+    """Shuffled hands whose texts are of like length, so that little is spent on padding."""
+    order = sorted(among, key=lambda number: lengths[number] * rng.uniform(0.85, 1.15))
+    hands = [order[start : start + size] for start in range(0, len(order), size)]
+    return rng.sample(hands, len(hands))

@@ -1,4 +1,4 @@
-"""Every setting of a training run. The defaults make the shipped model."""
+"""Every setting of a training run. The defaults make the shipped models."""
 
 from dataclasses import dataclass
 
@@ -21,3 +21,15 @@ class Recipe:
     # The trigger classifier's penalties: on its weights, and on reacting to a change of topic.
     trigger_decay: float = 200.0
     topic_penalty: float = 0.4
+
+
+@dataclass(frozen=True)
+class TitleRecipe:
+    encoder: str = Recipe.encoder
+    seed: int = 0
+    epochs: int = 3
+    batch_titles: int = 24
+    learning_rate: float = 1e-4
+    head_learning_rate: float = 2e-3
+    longest: int = 96  # tokens read of a title, of which Reddit allows 300 characters
+    pieces: int = 18_000  # of the encoder's vocabulary that are kept

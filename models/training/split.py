@@ -1,5 +1,6 @@
 """The one split of the data: by submission, fixed by a hash."""
 
+from collections.abc import Callable, Iterable
 from hashlib import sha256
 from typing import Literal
 
@@ -11,9 +12,25 @@ def fingerprint(text: str) -> str:
     return sha256(text.encode()).hexdigest()[:12]
 
 
+def fingerprints(link_ids: Iterable[str]) -> list[str]:
+    return sorted(set(map(fingerprint, link_ids)))
+
+
 def part_of(link_id: str) -> Part:
     """A fifth of submissions is for reporting alone, and a tenth sets thresholds."""
     bucket = int(sha256(link_id.encode()).hexdigest(), 16) % 10
     if bucket % 5 == 0:
         return "test"
     return "validation" if bucket == 1 else "train"
+
+
+def fold(number: int, folds: int) -> Callable[[str], Part]:
+    """A split of a cross-validation: one fold is tested, and an eighth of the rest validates."""
+
+    def part(link_id: str) -> Part:
+        rest, bucket = divmod(int(fingerprint(f"fold {link_id}"), 16), folds)
+        if bucket == number:
+            return "test"
+        return "validation" if rest % 8 == 0 else "train"
+
+    return part

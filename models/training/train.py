@@ -1,101 +1,92 @@
-"""`hominem train`: from the data folder to a finished model folder."""
+"""`hominem train`: from labelled data to a finished model folder, whatever the model."""
 
-import dataclasses
+import time
 from pathlib import Path
 
 import msgspec
 import torch
-import transformers
-from rich.console import Console
 
-from models.architectures.passage_attention import PassageAttention
 from models.errors import InputError
 from models.evaluation.detector import ours
-from models.evaluation.metrics import auc
-from models.folder import CARD, LEXICON, LOWEST_THRESHOLD, NETWORK, TOKENIZER, Card, write_card
-from models.passages import Splitter
-from models.scorer import Scorer
-from models.training import thresholds
-from models.training.batches import encode
-from models.training.corpus import Corpus, load_corpus
-from models.training.examples import gather, lexicon
-from models.training.export import export
-from models.training.loop import fit
-from models.training.recipe import Recipe
-from models.training.split import fingerprint
-from models.training.trigger import fit_trigger
-
-LICENCES = {
-    Recipe.encoder: "Apache-2.0",
-    "cmv-threads, cmv-chains": "Apache-2.0",
-    "cmv-discourse-bad-tone": "MIT for its repository; none stated for the tags",
-    "cmv-tan-sample, cmv-pushshift-sample": "none stated",
-    "cmv-removed-kept": "none stated",
-    "cad": "none stated in the copy used",
-    "impermium-insults": "none stated",
-    "toxic-spans": "CC0-1.0",
-    "model-labelled spans, model-written pairs": "Apache-2.0",
-}
+from models.evaluation.metrics import auc, spearman
+from models.evaluation.trials import rate
+from models.folder import CARD, DEFAULT, LOWEST_THRESHOLD, RATINGS, Card, read_card, write_card
+from models.loading import open_rater, open_scorer
+from models.training import checkpoint, thresholds
+from models.training.corpus import Corpus
+from models.training.plan import Plan
 
 
-def train(data: Path, out: Path, recipe: Recipe) -> None:
+def train(corpus: Corpus, plan: Plan, out: Path) -> Card:
     if (out / CARD).exists():
         raise InputError(f"{out} already holds a model: choose another folder")
-    corpus = load_corpus(data)
-    for part in ("train", "validation"):
-        if lacking := corpus.only(part).lacks():
-            raise InputError(f"{data}: the {part} submissions hold too few {lacking}")
-    texts = gather(corpus, data, recipe.seed)
-    transformers.logging.set_verbosity(transformers.logging.ERROR)
-    torch.manual_seed(recipe.seed)
+    if why := corpus.too_few_to_learn(plan.task):
+        raise InputError(f"{corpus.source}: {why}")
     try:
         out.mkdir(parents=True, exist_ok=True)
-        tokenizer = transformers.AutoTokenizer.from_pretrained(recipe.encoder)
-        network = PassageAttention(recipe.encoder)
     except OSError as error:
-        raise InputError(str(error)) from error
-    split = Splitter(tokenizer.backend_tokenizer, lexicon(texts))
-    bags = [bag for text in texts for bag in encode(text, split)]
-    checkpoint = out / "checkpoint.pt"
-    fit(network, bags, recipe, tokenizer.mask_token_id, checkpoint)
-    training = corpus.only("train")
-    fit_trigger(network, training.exchanges + training.ordinary_exchanges, split, recipe)
+        raise InputError(f"{out}: {error.strerror}") from error
 
-    export(network.cpu(), out / NETWORK)
-    split.tokenizer.save(str(out / TOKENIZER), pretty=False)
-    (out / LEXICON).write_text("\n".join(split.lexicon) + "\n", encoding="utf-8")
-    draft = Card(
-        attack_threshold=1.0,
-        warning_threshold=1.0,
-        command=f"hominem train --data DATA --out MODEL --seed {recipe.seed}"
-        f" --epochs {recipe.epochs} --encoder {recipe.encoder}",
-        recipe=dataclasses.asdict(recipe),
-        licences=LICENCES,
-        figures={},
-        trained_on=sorted(map(fingerprint, corpus.training_submissions())),
+    earlier = checkpoint.progress(out)
+    started = time.process_time() - (earlier.seconds if earlier else 0)
+    torch.manual_seed(plan.seed)
+    draft = _learn(corpus, plan, out)
+    draft = msgspec.structs.replace(
+        draft, command=plan.command(), seconds=round(time.process_time() - started, 1)
     )
-    card = _calibrated(Scorer(out, draft), corpus.unseen(draft).only("train", "validation"))
-    checkpoint.unlink()
+    _, held_out = corpus.to_measure(draft)
+    card = (_rated if plan.task in RATINGS else _calibrated)(out, draft, held_out)
+    (out / checkpoint.NAME).unlink()
     write_card(out, card)
-    Console().print(f"Wrote {out}. On the validation submissions:", card.figures, markup=False)
+    return read_card(out)
 
 
-def _calibrated(scorer: Scorer, held_out: Corpus) -> Card:
-    """Through the exported network, so that the thresholds fit the scores that users get."""
-    detector = ours(scorer)
-    attacks, calm, heated = (detector.of(held_out.groups[g]) for g in ("attack", "calm", "heated"))
-    exchanges = held_out.exchanges + held_out.ordinary_exchanges
-    attacked = detector.risks([one for one in exchanges if one.attacked])
-    others = detector.risks([one for one in exchanges if not one.attacked])
-    return msgspec.structs.replace(
-        scorer.card,
-        attack_threshold=max(
-            thresholds.attack_threshold(detector.of(held_out.harmless)), LOWEST_THRESHOLD
-        ),
-        warning_threshold=max(thresholds.warning_threshold(others), LOWEST_THRESHOLD),
-        figures={
-            "attack_auc_calm": round(auc(attacks, calm), 3),
-            "attack_auc_heated": round(auc(attacks, heated), 3),
-            "trigger_auc": round(auc(attacked, others), 3),
-        },
-    )
+def trained(corpus: Corpus, plan: Plan, out: Path) -> Card:
+    """As `train`, unless an earlier run has already made that model."""
+    if (out / CARD).exists() and (card := read_card(out)).command == plan.command():
+        return card
+    return train(corpus, plan, out)
+
+
+def _learn(corpus: Corpus, plan: Plan, out: Path) -> Card:
+    """Writes all but the card. Each kind of model has slow imports of its own."""
+    if plan.model != DEFAULT:
+        from models.training.papers import train_paper_model
+
+        return train_paper_model(corpus, plan, out)
+    if plan.task in RATINGS:
+        from models.training.titles import train_rater
+
+        return train_rater(corpus, plan, out)
+    from models.training.default import train_default
+
+    return train_default(corpus, plan, out)
+
+
+def _calibrated(out: Path, draft: Card, held_out: Corpus) -> Card:
+    """Through the saved model, so that the thresholds fit the scores that users get."""
+    detector = ours(open_scorer(out, draft, need_spans=False))
+    found, figures = {}, {}
+    if "attack" in draft.tasks:
+        found["attack_threshold"] = thresholds.attack_threshold(detector.of(held_out.harmless))
+        attacks = detector.of(held_out.groups["attack"])
+        for group in ("calm", "heated"):
+            if rows := held_out.groups[group]:
+                figures[f"attack_auc_{group}"] = round(auc(attacks, detector.of(rows)), 3)
+    if "trigger" in draft.tasks:
+        exchanges = held_out.exchanges + held_out.ordinary_exchanges
+        attacked = detector.risks([one for one in exchanges if one.attacked])
+        others = detector.risks([one for one in exchanges if not one.attacked])
+        found["warning_threshold"] = thresholds.warning_threshold(others)
+        figures["trigger_auc"] = round(auc(attacked, others), 3)
+    usable = {name: max(value, LOWEST_THRESHOLD) for name, value in found.items()}
+    return msgspec.structs.replace(draft, figures=figures, **usable)
+
+
+def _rated(out: Path, draft: Card, held_out: Corpus) -> Card:
+    rater = open_rater(out, draft)
+    figures = {}
+    for task in draft.tasks:
+        rated = rate(rater, task, held_out)
+        figures[f"{task}_rho"] = round(spearman(rated.given, rated.wanted), 3)
+    return msgspec.structs.replace(draft, figures=figures)

@@ -17,7 +17,7 @@ from models.evaluation import metrics
 from models.folder import SHIPPED, TOKENIZER, read_card
 from models.passages import Splitter
 from models.scorer import Scorer
-from models.training import loop, losses, reading, trigger
+from models.training import checkpoint, default, loop, losses, reading, trigger
 from models.training.batches import collate, encode
 from models.training.corpus import ORDINARY, load_corpus
 from models.training.examples import EXTRA, gather
@@ -96,7 +96,7 @@ def test_a_trained_model_serves_and_is_evaluated(data, encoder, tmp_path):
 
 def test_only_training_submissions_are_learnt_from(data):
     """Neither test nor validation, nor the ordinary traffic that sets thresholds."""
-    texts = gather(load_corpus(data), data, seed=0)
+    texts = gather(load_corpus(data), seed=0)
     links = {text.body.split("`")[-2] for text in texts if "`t3_" in text.body}
     assert links == {link for link in LINKS if part_of(link) == "train"}
 
@@ -119,20 +119,21 @@ def test_an_interrupted_run_resumes_to_the_same_weights(encoder, tmp_path, monke
     def fitted(name, recipe=recipe):
         torch.manual_seed(0)
         network = PassageAttention(encoder)
-        loop.fit(network, encoded, recipe, 103, tmp_path / name)
+        (tmp_path / name).mkdir(exist_ok=True)
+        loop.fit(default.Passages(network, encoded, recipe, 103), tmp_path / name)
         return network.attack.weight
 
-    whole = fitted("whole.pt")
+    whole = fitted("whole")
     steps = iter(range(5))
     with monkeypatch.context() as patch:
         patch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
-        patch.setattr(loop, "loss", lambda *args: losses.loss(*args) + 0 * next(steps))
+        patch.setattr(default, "loss", lambda *args: losses.loss(*args) + 0 * next(steps))
         with pytest.raises(StopIteration):
-            fitted("cut.pt")
-    assert (tmp_path / "cut.pt").exists()
-    assert torch.equal(fitted("cut.pt"), whole)
+            fitted("cut")
+    assert (tmp_path / "cut" / checkpoint.NAME).exists()
+    assert torch.equal(fitted("cut"), whole)
     with pytest.raises(InputError, match="other settings"):
-        fitted("cut.pt", replace(recipe, seed=1))
+        fitted("cut", replace(recipe, seed=1))
 
 
 def test_serving_gives_the_scores_that_training_optimised(encoder, tmp_path):

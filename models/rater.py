@@ -1,0 +1,38 @@
+"""Rate submissions' titles with the default rater's ONNX network."""
+
+import html
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from models.folder import NETWORK, TOKENIZER, loading
+from models.scores import Ratings
+
+_TAG = re.compile(r"[\[(]?\bCMV\b[\]):.!-]*", re.IGNORECASE)
+
+
+def title_words(title: str) -> str:
+    """Without r/changemyview's tag, so that a title reads the same in any subreddit."""
+    return _TAG.sub(" ", html.unescape(title).encode(errors="replace").decode()).strip()
+
+
+class Rater:
+    def __init__(self, folder: Path) -> None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        options.log_severity_level = 4
+        with loading(folder):
+            self._network = onnxruntime.InferenceSession(folder / NETWORK, options)
+            self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
+        self._tokenizer.encode_special_tokens = True  # "[SEP]" in a title is only text
+
+    def rate(self, titles: Sequence[str]) -> list[Ratings]:
+        return [self._rate(title) for title in titles]
+
+    def _rate(self, title: str) -> Ratings:
+        tokens = np.array([self._tokenizer.encode(title_words(title)).ids], np.int64)
+        return Ratings(*self._network.run(None, {"tokens": tokens})[0][0].tolist())

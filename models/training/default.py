@@ -1,0 +1,101 @@
+"""Train the default network, which serves both the attack and the trigger task."""
+
+import dataclasses
+import random
+from pathlib import Path
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from models.architectures.passage_attention import PassageAttention
+from models.folder import LEXICON, NETWORK, TOKENIZER, Card
+from models.passages import Splitter
+from models.training import encoders
+from models.training.batches import Bag, collate, deal, encode
+from models.training.corpus import Corpus
+from models.training.examples import gather, lexicon
+from models.training.export import export
+from models.training.loop import ENCODER_DEVICE, Course, fit
+from models.training.losses import loss
+from models.training.plan import Plan
+from models.training.reading import features, read
+from models.training.recipe import Recipe
+from models.training.split import fingerprints
+from models.training.trigger import fit_trigger
+
+_EXTRA_LICENCES = {
+    "cmv-discourse-bad-tone": "MIT for its repository; none stated for the tags",
+    "cmv-tan-sample, cmv-pushshift-sample": "none stated",
+    "cmv-removed-kept": "none stated",
+    "cad": "none stated in the copy used",
+    "impermium-insults": "none stated",
+    "toxic-spans": "CC0-1.0",
+}
+_HARD = -3.0  # a harmless passage whose attack logit has been above this is never left out
+
+
+def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
+    """Without enough exchanges, the model is for attacks alone."""
+    recipe = Recipe(plan.encoder or Recipe.encoder, plan.seed, plan.epochs or Recipe.epochs)
+    texts = gather(corpus, recipe.seed)
+    network, tokenizer = encoders.pretrained(PassageAttention, recipe.encoder)
+    split = Splitter(tokenizer.backend_tokenizer, lexicon(texts))
+    bags = [bag for text in texts for bag in encode(text, split)]
+    fit(Passages(network, bags, recipe, tokenizer.mask_token_id), out)
+    if triggers := not corpus.too_few_to_learn("trigger"):
+        training = corpus.only("train")
+        fit_trigger(network, training.exchanges + training.ordinary_exchanges, split, recipe)
+
+    export(network.cpu(), out / NETWORK)
+    split.tokenizer.save(str(out / TOKENIZER), pretty=False)
+    (out / LEXICON).write_text("\n".join(split.lexicon) + "\n", encoding="utf-8")
+    return Card(
+        tasks=("attack", "trigger") if triggers else ("attack",),
+        recipe=dataclasses.asdict(recipe),
+        licences=encoders.licence(recipe.encoder)
+        | corpus.licence("cmv-threads, cmv-chains")
+        | (_EXTRA_LICENCES if corpus.extra else {})
+        | {"model-labelled spans, model-written pairs": "Apache-2.0"},
+        trained_on=fingerprints(corpus.training_submissions()),
+    )
+
+
+class Passages(Course):
+    """Most harmless passages teach nothing, so an epoch takes the hard ones and a sample."""
+
+    network: PassageAttention
+
+    def __init__(
+        self, network: PassageAttention, bags: list[Bag], recipe: Recipe, mask_id: int
+    ) -> None:
+        name = f"{recipe} on {len(bags)} examples"
+        super().__init__(network.to(ENCODER_DEVICE), name, recipe.seed, recipe.epochs)
+        self._bags, self._recipe, self._mask_id = bags, recipe, mask_id
+        self._harmless = {number for number, bag in enumerate(bags) if bag.harmless}
+
+    def groups(self) -> list[dict[str, Any]]:
+        recipe = self._recipe
+        return encoders.tuned(self.network, recipe.learning_rate, recipe.head_learning_rate)
+
+    def deal(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]:
+        easy_share = self._recipe.easy_share * (1 if epoch else 3)
+        chosen = [
+            number
+            for number in range(len(self._bags))
+            if rng.random() < easy_share or number in hard or number not in self._harmless
+        ]
+        return list(deal(self._bags, chosen, self._recipe.batch_passages, rng))
+
+    def loss(self, hand: list[int]) -> Tensor:
+        batch = collate([self._bags[number] for number in hand], ENCODER_DEVICE)
+        dropped = torch.rand(batch.tokens.shape, device=ENCODER_DEVICE) < self._recipe.word_dropout
+        tokens = batch.tokens.masked_fill(dropped, self._mask_id)
+        return loss(read(self.network, tokens, batch.lengths), batch, self._recipe)
+
+    def hard_after(self, epochs: int, hard: set[int]) -> set[int]:
+        if epochs % 2 == 0 or epochs == self.epochs:
+            return hard
+        rest = sorted(self._harmless - hard)
+        logits = features(self.network, [self._bags[number].lines[0].ids for number in rest])[:, 0]
+        return hard | {n for n, logit in zip(rest, logits.tolist(), strict=True) if logit > _HARD}

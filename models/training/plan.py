@@ -1,0 +1,52 @@
+"""What `hominem train` was asked to make."""
+
+import shlex
+from dataclasses import dataclass
+
+from models.errors import InputError
+from models.folder import DEFAULT, Card, Task
+
+_OF_TITLES = ("bilstm", "cnn", "cnn-lda", DEFAULT)
+MODELS: dict[Task, tuple[str, ...]] = {
+    "attack": ("cnn", "bilstm", "svm-a", "svm-b", "nn", "bigru", DEFAULT),
+    "trigger": ("ssae-nn", "cnn", DEFAULT),
+    "controversy": _OF_TITLES,
+    "reasonableness": _OF_TITLES,
+}
+
+
+@dataclass(frozen=True)
+class Plan:
+    """None leaves a setting to the model."""
+
+    task: Task = "attack"
+    model: str = DEFAULT
+    seed: int = 0
+    epochs: int | None = None
+    encoder: str | None = None
+    vectors: str | None = None
+
+    def __post_init__(self) -> None:
+        if self.model not in (known := MODELS[self.task]):
+            raise InputError(f"no {self.task} model is called {self.model}: try {', '.join(known)}")
+        if self.encoder and self.model != DEFAULT:
+            raise InputError(f"--encoder is for the {DEFAULT} model; {self.model} has none")
+        if self.vectors and self.model == DEFAULT:
+            raise InputError(f"--vectors is for the papers' models; {DEFAULT} takes --encoder")
+
+    @classmethod
+    def of(cls, card: Card) -> "Plan":
+        """One that makes that model again. Whatever does its last task does the others."""
+        settings = {key: card.recipe[key] for key in _SETTINGS if key in card.recipe}
+        return cls(card.tasks[-1], card.model, **settings)
+
+    def command(self) -> str:
+        words = ["hominem", "train", self.task, "--model", self.model]
+        words += ["--data", "DATA", "--out", "MODEL"]
+        for key in _SETTINGS:
+            if (value := getattr(self, key)) is not None:
+                words += [f"--{key}", str(value)]
+        return shlex.join(words)
+
+
+_SETTINGS = ("seed", "epochs", "encoder", "vectors")
