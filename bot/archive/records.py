@@ -29,6 +29,8 @@ _OWN = (
 KEYS = {alias: key for key in _OWN for alias in (key, *_ALIASES.get(key, ()))}
 _FREE_TEXT = {"id", "body", "title", "link_title", "author", "subreddit"}
 _NOTHING = {"", "null", "None", "nan", "NaN", "NA"}
+_POINT_ZERO = re.compile(r"[.,]0+$")
+_DECIMAL_COMMA = re.compile(r"(?<=\d{9}),")
 _YES = {"true", "1", "yes", "y"}
 _NO = {"false", "0", "no", "n"}
 _LABELS: dict[str, Label] = {
@@ -54,6 +56,8 @@ def things_in(value: object, complain: Callable[[str], None]) -> Iterator[Commen
                     yield from _things(_respelt(value), complain)
                 except msgspec.ValidationError as error:
                     complain(str(error).replace("`$.", "`"))
+                except RecursionError:
+                    complain("nested too deeply")
             for nest in nests:
                 # Some sources list replies by id.
                 members = nest if isinstance(nest, list) else [nest]
@@ -64,6 +68,8 @@ def _respelt(source: dict[str, Any]) -> dict[str, Any]:
     """Under Reddit's keys, with None for whatever stands for nothing."""
     meta = source["meta"] if isinstance(source.get("meta"), dict) else {}
     source = meta | source
+    if "risk" in source:  # a replay's own spreadsheet, whose `attack` is a score
+        source.pop("attack", None)
     record: dict[str, Any] = {}
     for alias, key in KEYS.items():
         if alias in source and record.get(key) is None:
@@ -95,7 +101,7 @@ def _place_utterance(record: dict[str, Any], meta: dict[str, Any]) -> None:
 def _things(record: dict[str, Any], complain: Callable[[str], None]) -> Iterator[Comment | Post]:
     """A comment is kept even if its time or label is complained of."""
     for key in ("edited", "banned_by", "removed"):
-        if (word := _word(record.get(key))) in _YES | _NO:
+        if isinstance(record.get(key), str) and (word := _word(record[key])) in _YES | _NO:
             record[key] = word in _YES
     for key in ("created_utc", "edited", "approved_at_utc"):
         value = record.get(key)
@@ -131,14 +137,14 @@ def _post_above(comment: Comment, record: dict[str, Any]) -> Post | None:
 
 
 def _word(value: object) -> str:
-    return re.sub(r"[.,]0+$", "", str(value).lower()).replace("_", " ").replace("-", " ")
+    return _POINT_ZERO.sub("", str(value).lower()).replace("_", " ").replace("-", " ")
 
 
 def seconds(value: object) -> float | None:
     """From seconds, milliseconds or ISO 8601, which is UTC unless it says otherwise."""
     text = str(value)
     try:
-        number = float(re.sub(r"^(\d{9,}),", r"\1.", text))
+        number = float(_DECIMAL_COMMA.sub(".", text))
     except ValueError:
         try:
             time = datetime.fromisoformat(text.removesuffix(" UTC").replace("/", "-"))

@@ -24,7 +24,7 @@ def expand(sources: Sequence[Source]) -> list[Source]:
         path = Path(source)
         try:
             path.stat()
-            files = _archives_in(path) if path.is_dir() else [path]
+            files = _archives_in(path, set()) if path.is_dir() else [path]
         except FileNotFoundError as error:
             raise InputError(f"{path}: no such file or folder") from error
         except OSError as error:
@@ -46,13 +46,16 @@ def _hidden(name: str) -> bool:
     return name.startswith(".") and name != ".."
 
 
-def _archives_in(folder: Path) -> list[Path]:
+def _archives_in(folder: Path, seen: set[Path]) -> list[Path]:
+    if folder.resolve() in seen:  # through a link
+        return []
+    seen.add(folder.resolve())
     found = []
     for path in sorted(folder.iterdir()):
         if _hidden(path.name):
             continue
         if path.is_dir():
-            found += _archives_in(path)
+            found += _archives_in(path, seen)
         elif path.suffix.lower() in _SUFFIXES:
             found.append(path)
         elif path.is_file():

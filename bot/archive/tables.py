@@ -40,17 +40,16 @@ def rows(stream: Stream, header: Header) -> Iterator[dict[str, str]]:
     needed = max(place for place, column in enumerate(header.columns, 1) if column)
     named = "id" in map(KEYS.get, header.columns)
     for number, cells in enumerate(_cells(stream, header), 1):
-        row = {
-            name: cell for name, cell in zip(header.columns, cells, strict=False) if name in KEYS
-        }
+        row = dict(zip(header.columns, cells, strict=False))
+        used = sorted(pair for pair in row.items() if pair[0] in KEYS)
         if len(cells) < needed or "".join(cells[width:]).strip():
             stream.complain(f"{len(cells)} cells, where the header has {width}")
-        elif _UNDECODED.search("".join(row.values())):
+        elif _UNDECODED.search("".join(cell for _, cell in used)):
             stream.complain(NOT_UTF8)
         elif named:
             yield row
         else:
-            digest = blake2b(repr(sorted(row.items())).encode(), digest_size=6)
+            digest = blake2b(repr(used).encode(), digest_size=6)
             yield row | {"id": f"row{number:06}-{digest.hexdigest()}"}
 
 

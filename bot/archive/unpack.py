@@ -105,7 +105,8 @@ def _members(
 
 def _tar(stream: Stream) -> Iterator[tuple[str, IO[bytes]]]:
     with tarfile.open(fileobj=io.BufferedReader(stream, BLOCK), mode="r|") as tar:
-        for member in tar:
+        while member := tar.next():
+            tar.members.clear()  # type: ignore[attr-defined]  # or it would keep them all
             if member.isfile() and (file := tar.extractfile(member)):
                 yield member.name, file
         # tarfile also stops quietly at a header that is cut or corrupt.

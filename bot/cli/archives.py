@@ -66,4 +66,33 @@ def replay(
         raise typer.Exit(1)
 
 
-COMMANDS = [replay]
+def stats(
+    archives: Annotated[list[str], _ARCHIVES],
+    subreddits: _Only = None,
+    since: _Since = None,
+    until: _Until = None,
+    as_json: Json = False,
+    config: ConfigFile = None,
+    models: Models = None,
+) -> None:
+    """Show how common attacks are in an archive, where they stand and who makes them."""
+    import json
+
+    import msgspec
+
+    from bot import terminal
+    from bot.archive.selection import select
+    from bot.config import load_config
+    from bot.stats import display, study
+
+    found = study(archives, select(subreddits, since, until), load_config(config, models))
+    if as_json:
+        print(json.dumps(msgspec.to_builtins(found)))
+    else:
+        for section in display.sections(found):
+            terminal.out.print(section)
+    if found.problems:
+        raise typer.Exit(1)
+
+
+COMMANDS = [replay, stats]

@@ -84,5 +84,5 @@ def room_explained() -> Iterator[None]:
         if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR):
             raise
         raise InputError(
-            f"no room for a working copy of the archive ({error}): set TMPDIR to a larger disk"
+            f"no room for a working copy of the archive ({error}): free some, or set TMPDIR"
         ) from error

@@ -236,6 +236,8 @@ def test_times_read_however_they_are_spelt(reading, time):
         ({"label": 1.0}, "attack"),
         ({"label": False}, "other"),
         ({"label": None}, None),
+        ({"attack": 1}, "attack"),
+        ({"attack": 0.97, "risk": None}, None),
     ],
 )
 def test_labels(reading, fields, label):
@@ -306,4 +308,5 @@ def test_a_folder_gives_its_archives_and_nothing_else(tmp_path):
     files = convokit(thread(["One."])) | {"RC_2015": GOOD, "README.md": b"# Hi", ".a.json": b"x"}
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
+    (tmp_path / "corpus" / "loop").symlink_to(tmp_path)
     assert [thing.id for thing in read([tmp_path], pytest.fail)] == ["good", "p", "c0"]
