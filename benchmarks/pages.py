@@ -7,6 +7,7 @@ import time
 from pathlib import Path
 
 import typer
+from playwright.sync_api import FloatRect
 from rich import print
 
 from benchmarks.inputs import in_threads, write_archive, written_bodies
@@ -80,6 +81,15 @@ def screenshots(out: Path) -> None:
                     for scheme in ("light", "dark"):
                         page.emulate_media(color_scheme=scheme)
                         page.screenshot(path=out / f"{name}-{width}-{scheme}.png")
+            # For the README: the first two comments, without the made-up week's figures.
+            page.emulate_media(color_scheme="light")
+            first = page.locator("nav").bounding_box()
+            last = page.locator("#cards .shown").nth(1).bounding_box()
+            assert first and last
+            left, top = first["x"] - 16, first["y"] - 8
+            bottom = last["y"] + last["height"] + 10
+            clip = FloatRect(x=left, y=top, width=first["width"] + 32, height=bottom - top)
+            page.screenshot(path=out / "review.png", clip=clip)
 
 
 def _a_made_up_week(reddit: StandIn, store: Store, config: Config) -> None:

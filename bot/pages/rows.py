@@ -62,7 +62,7 @@ class Row(Struct, frozen=True):
         if scores and self.heating:
             return [TRIGGER_TYPES[name] for name in scores.trigger.types] if scores.trigger else []
         names = (name for span in (scores.spans if scores else ()) for name in span.types)
-        return [ATTACK_TYPES[name] or name for name in dict.fromkeys(names)]
+        return list(filter(None, (ATTACK_TYPES[name] for name in dict.fromkeys(names))))
 
     @property
     def turns(self) -> list[Turn]:

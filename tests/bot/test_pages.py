@@ -177,7 +177,7 @@ def test_one_key_marks_a_comment_and_another_undoes_it(page, review, bot, reddit
     reddit.post(newer)
     bot.poll()
     page.goto(review)
-    page.keyboard.type("rw")
+    page.keyboard.type("wrw")  # The first only brings a comment into sight.
     expect(page.locator("#scorecard")).to_contain_text("1 of 2; 1 dismissed")
     assert bot.store.human_verdicts(bot.config) == [(newer, True, "post"), (older, False, "post")]
     page.keyboard.type("u")

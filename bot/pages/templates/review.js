@@ -68,8 +68,15 @@ addEventListener("DOMContentLoaded", () => {
     });
   }
 
+  function inSight(card) {
+    const { top, bottom } = card.getBoundingClientRect();
+    return bottom > 100 && top < innerHeight - 100;
+  }
+
   function markCurrent(which) {
-    const button = current?.matches(".shown") && $$(".marks button", current)[which];
+    // Nobody means to mark a comment that they cannot see.
+    if (!current || !inSight(current)) return go($$("#cards .shown").find(inSight) ?? current);
+    const button = $$(".marks button", current)[which];
     if (button) mark(current, button, { toggle: false });
     move(1);
   }
