@@ -13,7 +13,7 @@ from bot.follower import moderator_permissions, sees_edited_queue, sees_mod_log
 from bot.reddit import Outage, Reddit
 from bot.store import Store
 from models.errors import InputError
-from models.loading import load_scorer
+from models.loading import load_rater, load_scorer
 
 
 def examine(path: Path | None, typed: list[str] | None) -> bool:
@@ -49,6 +49,7 @@ def examine(path: Path | None, typed: list[str] | None) -> bool:
 def _models(config: Config) -> str:
     scorer = load_scorer(config.model_folders)
     scorer.score([["One.", "Two.", "Three."]])
+    load_rater(config.model_folders).rate(["A title"])
     return f"{scorer.card.id}, threshold {scorer.card.attack_threshold:.3f}"
 
 

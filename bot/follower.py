@@ -12,8 +12,9 @@ from bot.intake import Intake
 from bot.judge import Judge
 from bot.outbox import Outbox
 from bot.records import Verdict
-from bot.reddit import Outage, Reddit, Refusal
+from bot.reddit import PAGE, Outage, Reddit, Refusal
 from bot.store import Store
+from bot.titles import Titles, flagged_submissions
 from models.scores import Scoring
 
 _PARENT_TRIES = 3
@@ -71,7 +72,8 @@ class Follower:
         self._clock = clock
         self._started = float(int(clock()))  # Reddit's times are whole seconds
         self._intake = Intake(store, reddit)
-        self._judge = Judge(store, scorer, config, self._live)
+        self._judge = Judge(store, scorer, config, self._live, self._with_titles)
+        self._titles = Titles(store, config.model_folders)
         self._outbox = Outbox(store, reddit, clock, first_retry=2 * config.poll_seconds)
         self._permissions: dict[str, set[str] | None] = {}
         self._parent_failures = 0
@@ -127,6 +129,9 @@ class Follower:
     def look_again(self) -> None:
         if self._permissions:
             self._intake.look_again(self._clock())
+            if submissions := self._store.titles_to_look_at(self._clock(), PAGE):
+                self._intake.titles(submissions, self._clock())
+                self._titles.rate(submissions)
 
     def expire(self) -> None:
         cases = self._store.cases(self._config).items()
@@ -135,9 +140,7 @@ class Follower:
 
     def _decide(self) -> None:
         while verdicts := self._judge.next_batch(self._parents, lambda _: self._clock()):
-            log.info("scored", comments=len(verdicts))
-            for verdict in verdicts:
-                self._log(verdict)
+            self._log_all(verdicts)
 
     def _parents(self, ids: set[str]) -> Mapping[str, Comment]:
         """An attack needs no context, so parents that stay out of reach are done without."""
@@ -151,6 +154,24 @@ class Follower:
         if ids:
             self._parent_failures = 0
         return parents
+
+    def _with_titles(self, verdicts: list[Verdict]) -> list[Verdict]:
+        """No report waits for its rating. `look_again` makes up for one that fails here."""
+        flagged = flagged_submissions(verdicts)
+        try:
+            self._intake.titles(flagged - self._store.topics(flagged).keys(), self._clock())
+            return self._titles.attach(verdicts)
+        except Exception as error:
+            log.warning("title_not_rated", problem=str(error))
+            if isinstance(error, Outage) and error.pause is not None:
+                self._log_all(verdicts)
+                raise  # so that the daemon pauses, as Reddit asks
+            return verdicts
+
+    def _log_all(self, verdicts: list[Verdict]) -> None:
+        log.info("scored", comments=len(verdicts))
+        for verdict in verdicts:
+            self._log(verdict)
 
     def _log(self, verdict: Verdict) -> None:
         comment, decision = verdict.comment, verdict.decision
@@ -166,4 +187,5 @@ class Follower:
             why=decision.why,
             reason=decision.reason,
             url=comment.url,
+            **(verdict.topic.ratings if verdict.topic else {}),
         )

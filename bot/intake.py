@@ -63,8 +63,6 @@ class Intake:
     def look_again(self, now: float) -> None:
         """Once after the unmarked edits, then daily for deletions while any text is kept."""
         self.refresh(ids := self._store.to_look_at(now, 5 * PAGE), self._reddit.fetch(ids), now)
-        if titles := self._store.titles_to_look_at(now, PAGE):
-            self.titles(titles, now)
 
     def refresh(self, ids: Iterable[str], found: list[Comment], now: float) -> None:
         """Take in Reddit's answer about stored comments. Any that it left out are gone."""
@@ -116,9 +114,8 @@ class Intake:
     def titles(self, submissions: Collection[str], now: float) -> None:
         """Store those that Reddit has, and let go of any whose author has deleted it."""
         found = {post.id: post.title for post in self._reddit.posts(submissions) if post.author}
-        with self._store.transaction():
-            for name in submissions:
-                self._store.put_title(name, found.get(name), now, now + DAY)
+        for name in submissions:
+            self._store.put_title(name, found.get(name), look_again=now + DAY)
 
     def expire(self, now: float, judged: Iterable[str]) -> None:
         self._store.expire(now - KEEP_TEXT, now - KEEP_FLAGGED, judged)

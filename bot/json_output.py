@@ -2,7 +2,7 @@
 
 import json
 
-from bot.records import Verdict
+from bot.records import Topic, Verdict
 from models.scores import Span
 
 
@@ -17,9 +17,13 @@ def json_line(verdict: Verdict, more: dict[str, object] | None = None) -> str:
         "reason": None if decision.held else decision.reason,
         "spans": [_span(span) for span in scores.spans] if scores else [],
     }
-    if (topic := verdict.topic) and topic.controversy is not None:
-        row |= {"controversy": topic.controversy, "reasonableness": topic.reasonableness}
+    if verdict.topic:
+        row |= verdict.topic.ratings
     return json.dumps(row | (more or {}))  # in ASCII, so that no comment can steer a terminal
+
+
+def title_line(topic: Topic) -> str:
+    return json.dumps({"title": topic.title, **topic.ratings})
 
 
 def _span(span: Span) -> dict[str, object]:

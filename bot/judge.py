@@ -11,6 +11,7 @@ from bot.comment import Comment
 from bot.config import Config
 from bot.records import Report, Verdict
 from bot.store import Store
+from bot.titles import Titles
 from models.scores import Scores, Scoring
 
 BATCH = 256
@@ -19,12 +20,19 @@ log = structlog.get_logger()
 
 class Judge:
     def __init__(
-        self, store: Store, scorer: Scoring, config: Config, live: Collection[str] = ()
+        self,
+        store: Store,
+        scorer: Scoring,
+        config: Config,
+        live: Collection[str] = (),
+        with_titles: Callable[[list[Verdict]], list[Verdict]] | None = None,
     ) -> None:
+        """By default, verdicts come with the titles that are already in the store."""
         self._store = store
         self._scorer = scorer
         self._rules = cache(config.rules)
         self._live = live
+        self._with_titles = with_titles or Titles(store, config.model_folders).attach
 
     def next_batch(self, lookup: Lookup, clock: Callable[[Comment], float | None]) -> list[Verdict]:
         """Decide on the oldest comments that await it, all or none. Empty when none is left."""
@@ -49,7 +57,7 @@ class Judge:
                     verdict = Verdict((comment,), None, skip)
                 self._store.record(verdict, now, self._scorer.card.id)
                 verdicts.append(verdict)
-        return verdicts
+        return self._with_titles(verdicts)
 
     def _score(self, chains: Sequence[tuple[Comment, ...]]) -> Sequence[Scores | None]:
         """One comment that cannot be scored must not hold up the others, or its own replies."""

@@ -19,6 +19,10 @@ class Topic(Struct, frozen=True):
     controversy: float | None = None
     reasonableness: float | None = None
 
+    @property
+    def ratings(self) -> dict[str, float | None]:
+        return {"controversy": self.controversy, "reasonableness": self.reasonableness}
+
 
 class Verdict(Struct, frozen=True):
     chain: tuple[Comment, ...]  # its known grandparent and parent, then the comment

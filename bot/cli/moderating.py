@@ -13,6 +13,9 @@ def check(
     text: Annotated[
         str, typer.Argument(help="A comment, a link to one, or - to read standard input.")
     ],
+    title: Annotated[
+        bool, typer.Option("--title", help="Rate TEXT as a submission's title; - reads one a line.")
+    ] = False,
     as_json: Json = False,
     config: ConfigFile = None,
     models: Models = None,
@@ -22,14 +25,20 @@ def check(
     from bot.check import check_link, check_text
     from bot.comment import LONGEST_BODY
     from bot.config import load_config
-    from bot.json_output import json_line
+    from bot.json_output import json_line, title_line
     from bot.links import is_permalink
+    from bot.titles import check_titles
 
     settings = load_config(config, models)
-    if linked := is_permalink(text):
-        checked = check_link(text, settings)
-    else:
-        checked = check_text(_input().read(LONGEST_BODY + 1) if text == "-" else text, settings)
+    if title:
+        source = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig") if text == "-" else text
+        for topic in check_titles(source, settings.model_folders):
+            print(title_line(topic) if as_json else terminal.rated(topic), flush=True)
+        return
+    if text == "-":
+        text = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace", "").read(LONGEST_BODY + 1)
+    linked = is_permalink(text)
+    checked = check_link(text, settings) if linked else check_text(text, settings)
     if as_json:
         print(json_line(checked.verdict, {"recorded": bool(checked.recorded)} if linked else {}))
     else:
@@ -75,10 +84,6 @@ def calibrate(
 
     if not calibrate.show(archives, load_config(config, models), per_day, subreddit, as_json):
         raise typer.Exit(1)
-
-
-def _input() -> io.TextIOWrapper:
-    return io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace", "")
 
 
 COMMANDS = [check, review, calibrate]

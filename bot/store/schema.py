@@ -35,7 +35,7 @@ def first_tables(db: Database) -> None:
         "CREATE INDEX reports_quoted ON reports (quoted)",
         """CREATE TABLE posts (
             id TEXT PRIMARY KEY, title TEXT, subreddit TEXT, author TEXT,
-            controversy REAL, reasonableness REAL, stored REAL, look_again REAL
+            controversy REAL, reasonableness REAL, look_again REAL
         )""",
         """CREATE TABLE subreddits (
             name TEXT PRIMARY KEY, live INTEGER, first_start REAL, polled REAL, following INTEGER,

@@ -186,7 +186,9 @@ class Store(Cases, StoredScores):
             )
             for table in ("reports", "moderation", "corrections"):
                 self._db.execute(f"DELETE FROM {table} WHERE at < ?", (rows_before,))
-            self._db.execute("DELETE FROM posts WHERE stored < ?", (rows_before,))
+            self._db.execute(
+                "DELETE FROM posts WHERE id NOT IN (SELECT coalesce(submission, '') FROM reports)"
+            )
             self._db.execute(
                 """DELETE FROM comments WHERE stored < ?
                    AND id NOT IN (SELECT id FROM reports UNION SELECT quoted FROM reports)""",
