@@ -50,17 +50,20 @@ def show(
     """From archives, else from the daemon's scores. False if part of an archive was unreadable."""
     scorer = load_scorer(config.model_folders)
     subreddit = subreddit_name(typed) if typed else None
-    store = Spool() if archives else Store.open(Path(config.database), create=False)
-    if archives and isinstance(store, Spool):
-        with replaying(store, config) as replay:
+    if archives:
+        with replaying(spool := Spool(), config) as replay:
             replay.read(archives, select([subreddit] if subreddit else None, None, None))
             replay.finish(scorer)
-    found = calibrate(store, config, scorer.card, per_day, subreddit)
+        found = calibrate(spool, config, scorer.card, per_day, subreddit)
+    else:
+        store = Store.open(Path(config.database), create=False)
+        found = calibrate(store, config, scorer.card, per_day, subreddit)
+        store.calibrated(found.subreddit or "", found.threshold, found.weights)
     if as_json:
         print(json.dumps(msgspec.to_builtins(found)))
     else:
         terminal.out.print(advice(found))
-    return not (isinstance(store, Spool) and store.problems)
+    return not (archives and spool.problems)
 
 
 def calibrate(

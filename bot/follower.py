@@ -125,6 +125,8 @@ class Follower:
     def read_log(self, subreddit: str) -> None:
         if sees_mod_log(self._reddit, self._permissions.get(subreddit)):
             self._intake.read_log(subreddit, self._clock())
+        elif self._permissions:
+            self._store.log_read(subreddit, None)
 
     def look_again(self) -> None:
         if self._permissions:

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from itertools import count, takewhile
+from itertools import takewhile
 from math import exp, floor, sqrt
 from statistics import variance
 from typing import NamedTuple
@@ -56,8 +56,8 @@ class Traffic(Struct, frozen=True, kw_only=True):
         cuts = [at for at in range(1, len(scores)) if scores[at - 1] > scores[at]]
         cut = min([*cuts, len(scores)], key=lambda at: abs(at - wanted))
         last, following = scores[cut - 1], scores[cut] if cut < len(scores) else 0
-        rounded = (floor(last * 10**digits) / 10**digits for digits in count(3))
-        return next(threshold for threshold in rounded if following < threshold <= last)
+        rounded = (floor(last * 10.0**digits) / 10.0**digits for digits in range(3, 16))
+        return next((one for one in rounded if following < one <= last), last)
 
     def forecast(self, threshold: float) -> Forecast:
         """Reports come in bursts, by thread and by day, so the wider of the two spreads is used."""

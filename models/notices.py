@@ -10,7 +10,8 @@ _NOTICE = re.compile(
     re.IGNORECASE | re.MULTILINE,
 )
 _REMOVED = re.compile(
-    r"(?im)^(?!>|&gt;).*?\b(?:comment (?:has been|was) removed|removed your comment)\b"
+    r"(?im)^(?!>|&gt;).*?\b(?<!their )(?<!that )(?<!other )(?<!parent )"  # someone else's
+    r"(?:comment (?:has been|was) removed|removed your comment)\b"
 )
 _RULES = re.compile(r"(?i)\b(comment )?rules?[ *:#]*(\d\d?(?:(?:,|,? and| ?&|/) ?\d\d?)*)\b")
 

@@ -14,7 +14,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 from flask import Flask, Response, abort, request
-from waitress import create_server
+from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
 from bot import thresholds

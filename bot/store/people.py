@@ -18,7 +18,8 @@ class People(Tables):
                 map(astuple, actions),
             )
 
-    def log_read(self, subreddit: str, until: float) -> None:
+    def log_read(self, subreddit: str, until: float | None) -> None:
+        """None if the bot may not read it."""
         self._db.execute("UPDATE subreddits SET log_read = ? WHERE name = ?", (until, subreddit))
 
     def notices(self) -> list[ModAction]:

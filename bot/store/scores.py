@@ -112,10 +112,16 @@ class StoredScores(Tables):
         )
 
     def first_used(self, subreddit: str, key: str, threshold: float) -> str | None:
-        """The weights that a threshold from the config was first run with."""
+        """The weights that a threshold was calibrated for, or else first run with."""
         query = "SELECT min(model) FROM thresholds WHERE subreddit = ? AND key = ? AND value = ?"
         model: str | None = self._value(query, subreddit, key, threshold)
         return model
+
+    def calibrated(self, subreddit: str, threshold: float, model: str) -> None:
+        self._db.execute(
+            "REPLACE INTO thresholds VALUES (?, 'attack_threshold', ?, ?)",
+            (subreddit, threshold, model),
+        )
 
     def use(self, subreddit: str, thresholds: dict[str, float], model: str) -> None:
         with self.transaction():

@@ -40,6 +40,7 @@ def take_down(reddit, name, rule):
         ("Rule 2: this comment has been removed.", [2]),
         ("Your comment has been removed. [Why](https://example.org/#wiki_rule_2)", []),
         ("> your comment has been removed for breaking Rule 2\n\nIt is restored.", None),
+        ("Thanks for telling us. Their comment has been removed under Rule 2.", None),
         ("Everyone, please mind Rule 2.", None),
     ],
 )
