@@ -7,7 +7,8 @@ reports come in the bursts that they really do. Days differ in how many threads 
 import random
 from collections import defaultdict
 from collections.abc import Sequence
-from math import exp, sqrt
+from itertools import product
+from math import ceil, exp, sqrt
 from statistics import fmean, median
 from typing import Annotated, NamedTuple
 
@@ -20,7 +21,6 @@ from bot.config import Config
 from bot.records import Scored
 from bot.replay import replayed
 from bot.workload import WEEK, traffic
-from models.folder import LOWEST_THRESHOLD
 
 _THREAD_LIFE = 3  # days; later comments are left out
 _DAILY_SWING = 0.3  # the standard deviation of the log of a day's volume
@@ -41,8 +41,10 @@ def coverage(
     rng = random.Random(0)
     budget = Config().reports_per_submission
     threads_per_day = comments_per_day / fmean(map(len, threads))
-    # The rest can never be reported, and would only slow the trials.
-    threads = [[one for one in thread if one[1] >= LOWEST_THRESHOLD] for thread in threads]
+    # Scores far below any threshold that could be chosen would only slow the trials.
+    scores = sorted((score for thread in threads for _, score in thread), reverse=True)
+    lowest = scores[: ceil(len(scores) * 8 * per_day / comments_per_day)][-1]
+    threads = [[one for one in thread if one[1] >= lowest] for thread in threads]
     results = []
     for _ in range(trials):
         scored = []
@@ -85,16 +87,16 @@ def threads_in(archives: Sequence[str]) -> list[Thread]:
 
 def main(
     archives: Annotated[list[str], typer.Argument(metavar="ARCHIVE...")],
-    comments_per_day: int = 5_500,
     per_day: float = 20,
-    trials: int = 100,
+    trials: int = 400,
 ) -> None:
     threads = threads_in(archives)
     print(f"{len(threads):,} threads, {sum(map(len, threads)):,} comments")
-    table = Table("Days", "Interval", "Next week", "Inside (95% CI)", "If independent")
-    for days in (3, 7, 14):
+    table = Table("Comments a day", "Days", "Interval", "Next week", "Inside (95% CI)", "If independent")
+    for comments_per_day, days in product((5_500, 550), (3, 7, 14)):
         found = coverage(threads, comments_per_day, per_day, days, trials)
         table.add_row(
+            f"{comments_per_day:,}",
             str(days),
             f"{found.low:.1f} to {found.high:.1f}",
             f"{found.got:.1f}",
