@@ -1,6 +1,5 @@
 """`hominem replay`: where the verdicts go, and picking up after an interruption."""
 
-import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,9 +12,10 @@ import msgspec
 
 from bot import terminal
 from bot.archive.selection import Selection
-from bot.archive.sources import STDIN, Source, expand
+from bot.archive.sources import Source, expand
 from bot.config import Config
 from bot.json_output import json_line
+from bot.outputs import check_outputs
 from bot.records import Verdict
 from bot.replay import replaying
 from bot.store.checkpoint import Checkpoint
@@ -37,7 +37,7 @@ def show_replay(
 ) -> bool:
     """Print the verdicts and a summary. False if part of an archive could not be read."""
     files = expand(sources)
-    _check_outputs([path for path in (html, csv, resume) if path], files, config)
+    check_outputs([path for path in (html, csv, resume) if path], files, config)
     scorer = load_scorer(config.model_folders)
     spool = (
         Checkpoint(resume, _fingerprint(files, selection, config, scorer.card))
@@ -89,31 +89,6 @@ def _print(batches: Iterable[list[Verdict]], *, as_json: bool) -> Counter[tuple[
     return tally
 
 
-def _check_outputs(outputs: Sequence[Path], files: Sequence[Source], config: Config) -> None:
-    """Before hours of scoring, and without touching any of them."""
-    taken = {_identity(Path(config.database)): "the daemon's database"}
-    for file in files:
-        taken[_identity(Path("/dev/stdin" if file == STDIN else file))] = "an archive to be read"
-    for path in outputs:
-        if role := taken.get(_identity(path)):
-            raise InputError(f"{path} is {role}: name another file")
-        taken[_identity(path)] = "named twice"
-        folder = path.resolve().parent
-        if path.is_dir() or not folder.is_dir():
-            raise InputError(f"cannot write {path}: name a file in a folder that exists")
-        if not os.access(path if path.exists() else folder, os.W_OK):
-            raise InputError(f"cannot write {path}: permission denied")
-
-
-def _identity(path: Path) -> object:
-    """The same under any name or link."""
-    try:
-        status = path.stat()
-    except OSError:
-        return os.path.realpath(path)
-    return status.st_dev, status.st_ino
-
-
 def _fingerprint(files: Sequence[Source], selection: Selection, config: Config, card: Card) -> str:
     """Of all that the verdicts depend on."""
     archives = []
@@ -122,5 +97,6 @@ def _fingerprint(files: Sequence[Source], selection: Selection, config: Config, 
             raise InputError(f"--resume needs files, since {file} may differ next time")
         status = file.stat()
         archives.append((bytes(file.resolve()), status.st_size, status.st_ctime_ns))
-    facts = (version("hominem"), archives, selection, config.rules(None), config.overrides, card)
+    settings = (config.rules(None), config.overrides, config.model)
+    facts = (version("hominem"), archives, selection, settings, card)
     return sha256(msgspec.msgpack.encode(facts, order="deterministic")).hexdigest()

@@ -49,8 +49,8 @@ def _whole_lines(stream: Stream) -> Iterator[bytes]:
     skipped = 0
     for block in iter(stream.block, b""):
         if b"\r" in block or rest.endswith(b"\r"):
-            # A last CR may be half of a CRLF.
-            block, rest = re.sub(rb"\r\n|\r(?!\Z)", b"\n", rest + block), b""
+            block, rest = (rest + block).replace(b"\r\n", b"\n"), b""
+            block = block[:-1].replace(b"\r", b"\n") + block[-1:]  # which may be half of a CRLF
         first, last = block.find(b"\n"), block.rfind(b"\n") + 1
         length = skipped + len(rest) + (first if last else len(block))
         if length <= LONGEST_LINE and last:

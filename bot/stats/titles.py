@@ -22,6 +22,7 @@ def compare_titles(submissions: Iterable[Submission], models: Sequence[Path]) ->
     while batch := list(islice(compared, _BATCH)):
         for one, rating in zip(batch, rater.rate([one.title or "" for one in batch]), strict=True):
             (delta if one.delta else attack).append((rating.controversy, rating.reasonableness))
+    # An empty group has no columns, so nothing is compared.
     columns = zip(np.transpose(attack), np.transpose(delta), strict=False)
     return Titles(len(attack), len(delta), *(compare(*pair) for pair in columns))
 
@@ -35,8 +36,6 @@ def compare(attack: np.ndarray, delta: np.ndarray) -> Comparison:
     distance = float(np.abs(first - second).max())
     root = sqrt(len(attack) * len(delta) / len(values))
     scaled = (root + 0.12 + 0.11 / root) * distance
-    p = 2 * sum((-1) ** (k - 1) * exp(-2 * (k * scaled) ** 2) for k in range(1, 101))
-    # Near 0 the series converges too slowly, to 1.
-    return Comparison(
-        float(attack.mean()), float(delta.mean()), distance, min(p, 1.0) if scaled > 0.1 else 1.0
-    )
+    series = 2 * sum((-1) ** (k - 1) * exp(-2 * (k * scaled) ** 2) for k in range(1, 101))
+    p = min(series, 1.0) if scaled > 0.1 else 1.0  # near 0 it converges too slowly
+    return Comparison(float(attack.mean()), float(delta.mean()), distance, p)
