@@ -88,7 +88,7 @@ def threads_in(archives: Sequence[str]) -> list[Thread]:
 def main(
     archives: Annotated[list[str], typer.Argument(metavar="ARCHIVE...")],
     per_day: float = 20,
-    trials: int = 400,
+    trials: int = 200,
 ) -> None:
     threads = threads_in(archives)
     print(f"{len(threads):,} threads, {sum(map(len, threads)):,} comments")

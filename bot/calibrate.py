@@ -123,7 +123,7 @@ def advice(found: Calibration) -> str:
         f" {forecast.quietest:,.0f} on the quietest day, {forecast.busiest:,.0f} on the busiest.",
         f"If traffic stays as it is, expect {forecast.low:,.1f} to {forecast.high:,.1f} a day over"
         " the next week (95% interval).",
-        f"The threshold now, {current.threshold:.4g}, makes {current.reports_per_day:,.1f} a day.",
+        f"The threshold now, {current.threshold:.5g}, makes {current.reports_per_day:,.1f} a day.",
     ]
     if abs(forecast.mean - found.asked) > found.asked / 10:
         lines.insert(2, f"No threshold gives {found.asked:g} a day here. This is the nearest.")
@@ -161,9 +161,8 @@ def _require_enough(seen: Traffic, per_day: float) -> None:
     if round(seen.days) < needed:
         raise InputError(
             f"too little data: {per_day:g} reports a day takes {needed:,} days of comments to"
-            f" calibrate, and there are {seen.days:.1f} ({seen.comments:,} comments)."
-            f"{_left_out(seen.other_weights)} Let the bot run {ceil(needed - seen.days):,} more,"
-            " or name an archive that long"
+            f" calibrate, and those scored span {seen.days:.1f}.{_left_out(seen.other_weights)}"
+            f" Let the bot run for {needed - seen.days:,.1f} more days, or name a longer archive"
         )
     if not seen.candidates:
         raise InputError(
@@ -172,4 +171,4 @@ def _require_enough(seen: Traffic, per_day: float) -> None:
 
 
 def _left_out(count: int) -> str:
-    return f" {count:,} more were scored by other weights, and are left out." * bool(count)
+    return f" {count:,} comments that other weights scored are left out." * bool(count)

@@ -20,6 +20,7 @@ from bot.store import Store
 
 _STALLED_POLLS = 60  # five minutes at the default pace
 _STUCK_REPORT = 3600
+_HELD_SHOWN = 10  # the newest; the JSON and `review` have them all
 
 
 class Budget(Struct):
@@ -121,7 +122,7 @@ def _table(status: SubredditStatus, now: float) -> Table:
         "  Not sent", f"{status.waiting} waiting, {status.dropped} dropped, {status.failed} failed"
     )
     table.add_row("  Held back", str(len(status.held)))
-    for held in status.held:
+    for held in status.held[-_HELD_SHOWN:]:
         table.add_row("", f"{held['id']}  {held['why']}  {held['reason'] or ''}")
     table.add_row(
         "  Gaps", "\n".join(f"{_date(g.since)} to {_date(g.until)}" for g in status.gaps) or "none"

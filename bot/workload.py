@@ -60,7 +60,8 @@ class Traffic(Struct, frozen=True, kw_only=True):
         return next((one for one in rounded if following < one <= last), last)
 
     def forecast(self, threshold: float) -> Forecast:
-        """Reports come in bursts, by thread and by day, so the wider of the two spreads is used."""
+        """Reports come in bursts, by thread and by day. The two spreads overlap, but are added:
+        threads run on for days, so either alone gives too narrow an interval."""
         reported = self.reported(threshold)
         slices = round(self.days)
         counts = Counter(min(int(one.day / self.days * slices), slices - 1) for one in reported)
@@ -71,7 +72,7 @@ class Traffic(Struct, frozen=True, kw_only=True):
         by_day = variance(daily) * slices / len(reported)
         mean = len(reported) / self.days
         error = sqrt(1 / len(reported) + 1 / (mean * WEEK))
-        spread = exp(error * max(1.96 * sqrt(by_thread), _student(slices - 1) * sqrt(by_day)))
+        spread = exp(error * sqrt(1.96**2 * by_thread + _student(slices - 1) ** 2 * by_day))
         scale = slices / self.days
         return Forecast(mean, mean / spread, mean * spread, min(daily) * scale, max(daily) * scale)
 

@@ -102,7 +102,7 @@ def test_from_stored_scores_it_waits_for_enough_of_the_same_weights(bot, reddit,
         bot.start(**both)
         days(3)
     days(1)
-    with pytest.raises(InputError, match=r"takes 3 days.*1\.0.*54 more.*other weights.*run 2 more"):
+    with pytest.raises(InputError, match=r"takes 3 days.*1\.0\. 54 .*other weights.*2\.0 more"):
         bot.command(*asked, **both)
     names = days(2)
     reddit.notify(names[0], 2)
