@@ -92,7 +92,9 @@ def main(
 ) -> None:
     threads = threads_in(archives)
     print(f"{len(threads):,} threads, {sum(map(len, threads)):,} comments")
-    table = Table("Comments a day", "Days", "Interval", "Next week", "Inside (95% CI)", "If independent")
+    table = Table(
+        "Comments a day", "Days", "Interval", "Next week", "Inside (95% CI)", "If independent"
+    )
     for comments_per_day, days in product((5_500, 550), (3, 7, 14)):
         found = coverage(threads, comments_per_day, per_day, days, trials)
         table.add_row(

@@ -113,11 +113,9 @@ def _a_made_up_week(reddit: StandIn, store: Store, config: Config) -> None:
             reddit.remove(comment)
             reddit.notify(comment, 2)
         now += 84_000
+    reddit.submit("Nuclear power comes too late to help the climate", "nuclear", subreddit=name)
     for thing in map(json.loads, DEMO.read_text().splitlines()):
-        if "title" in thing:
-            reddit.submit(thing["title"], thing["id"], subreddit=name)
-        else:
-            reddit.post(**thing | {"created_utc": int(now)})
+        reddit.post(**thing | {"created_utc": int(now)})
     bot.poll(name)
     bot.read_log(name)
 

@@ -52,7 +52,7 @@ class Scorecard(Struct, frozen=True, kw_only=True):
             Figure(
                 "Minutes ahead",
                 "–" if self.minutes_ahead is None else f"{self.minutes_ahead:,.0f}",
-                f"of the moderators; the median of {self.timed:,}",
+                f"of the moderators; the median of {self.timed:,}" if self.timed else "none timed",
             ),
             Figure(
                 "Warnings borne out",

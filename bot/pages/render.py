@@ -19,6 +19,7 @@ from bot.scorecard import scorecard
 from bot.store import Store
 from bot.workload import traffic
 from models.folder import Card
+from models.training.split import fingerprint
 
 MOST_ROWS = 10_000
 
@@ -57,6 +58,12 @@ def page(
     gaps = store.gaps(only or "")
     seen = traffic(store.scored(None), card.id, rules.reports_per_submission, gaps)
     attacks = [score for case in cases if (score := case.attack_score(card.id)) is not None]
+    trained_on = set(card.trained_on)
+    familiar = sum(
+        fingerprint(f"t3_{case.comment.submission}") in trained_on
+        for case in cases
+        if case.attack_score(card.id) is not None
+    )
     style, style_hash = _inline("style.css")
     script, script_hash = _inline("list.js", *["review.js"] * bool(review))
     return _TEMPLATES.get_template("page.html").render(
@@ -72,6 +79,7 @@ def page(
         traffic=seen,
         flags=Counter(case.filed or "unfiled" for case in cases if case.flag),
         scorecard=scorecard(cases),
+        familiar=familiar,
         judged=bool(review) or any(case.ruling.state or case.is_attack for case in cases),
         curves=curves(seen, attacks, rules.attack_threshold or card.attack_threshold),
         rows=rows[:MOST_ROWS],

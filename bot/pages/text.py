@@ -10,7 +10,7 @@ from bot.reason import UNSAFE
 from models.scores import Span
 
 _SHADES = 4
-_CONTEXT = 220  # characters shown on each side of a fold
+_CONTEXT = 160  # characters shown on each side of a fold
 
 
 def visible(text: str) -> str:

@@ -179,10 +179,11 @@ def test_a_rate_limit_pauses_every_request(config, reddit):
     assert times[6] - times[5] >= 2
 
 
-def test_a_passing_refusal_is_survived_and_a_lasting_one_is_not(config, reddit):
+def test_a_passing_refusal_is_survived_and_a_lasting_one_is_not(config, reddit, tmp_path):
     """A subreddit that stays private ends the daemon with exit 2."""
     with Daemon(config(poll_seconds=0.05)) as daemon:
         following(daemon)
+        until(lambda: rows(tmp_path, "SELECT 1 FROM subreddits WHERE polled"))
         faults = [Fault(403), Fault(404)]
         reddit.fault = lambda _, path: faults.pop() if faults and "comments" in path else None
         until(lambda: daemon.events("recovered"))

@@ -6,6 +6,7 @@ import time
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from msgspec.structs import replace
 from playwright.sync_api import expect
 
 from benchmarks.inputs import write_archive
@@ -15,6 +16,7 @@ from bot.pages.review import create_app
 from bot.pages.text import heat_map, visible
 from bot.replay import replayed
 from models.scores import Span, Word
+from models.training.split import fingerprints
 from tests.browser import CHROMIUM, PHONE, chromium, served
 from tests.texts import ATTACK, CALM, HEATED, INSULT
 
@@ -68,12 +70,13 @@ def files(tmp_path_factory, scorer):
     ]
     things += [
         {"id": f"m{n}", "body": ATTACK if n else CALM, "created_utc": 1.7e9 + n * 9000}
-        | {"violated_rule": 2 * (n < 4)}
+        | {"violated_rule": 2 * (n < 4), "link_id": f"t3_s{n}"}
         for n in range(61)
     ]
     config = Config(warning_threshold=0.05, attack_threshold=0.9)
     store = replayed([write_archive(folder / "archive.jsonl", things)], config)
-    write_html(store, config, scorer.card, folder / "page.html")
+    card = replace(scorer.card, trained_on=fingerprints(["t3_s1", "t3_s9"]))
+    write_html(store, config, card, folder / "page.html")
     write_csv(store, folder / "rows.csv", config)
     return folder
 
@@ -123,6 +126,7 @@ def test_the_file_sums_up_filters_and_sorts(page, files):
     shown = page.locator("#cards .card:visible")
     expect(page.locator("#scorecard")).to_contain_text("3 of 4 that moderators removed")
     expect(page.locator("figcaption")).to_contain_text(["Reports a day", "caught, of 4: 75%"])
+    expect(page.locator(".problem")).to_contain_text("trained on the submissions of 1 of")
     expect(shown).to_have_count(50)
     page.get_by_text("Show more").click()
     expect(shown).to_have_count(68)
@@ -210,5 +214,5 @@ def test_review_shows_near_misses_likely_turns_and_misses(page, review, bot, red
         page.get_by_role("link", name=view).click()
         expect(page.locator("#cards .shown").first).to_have_attribute("data-id", name)
     page.get_by_role("button", name="Wrong").first.click()
-    expect(page.locator(".outcome").first).to_have_text("Missed marked an attack")
+    expect(page.locator(".outcome").first).to_have_text("Missed: marked an attack")
     assert (ATTACK, True, "post") in bot.store.human_verdicts(bot.config)
