@@ -158,7 +158,7 @@ class Follower:
         return parents
 
     def _with_titles(self, verdicts: list[Verdict]) -> list[Verdict]:
-        """No report waits for its rating. `look_again` makes up for one that fails here."""
+        """A report goes out even if its rating fails. `look_again` makes up for that later."""
         flagged = flagged_submissions(verdicts)
         try:
             self._intake.titles(flagged - self._store.topics(flagged).keys(), self._clock())

@@ -69,7 +69,7 @@ def calibrate(
     ],
     archives: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[ARCHIVE]...", help="Default: the running bot's stored scores."),
+        typer.Argument(metavar="ARCHIVE", help="Default: the running bot's stored scores."),
     ] = None,
     subreddit: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which one, if there are several.")
