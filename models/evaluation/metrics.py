@@ -9,6 +9,7 @@ from scipy.stats import binomtest, bootstrap, mannwhitneyu, spearmanr
 from sklearn.metrics import roc_curve
 
 Statistic = Callable[[ArrayLike, ArrayLike], float]
+RESAMPLES = 1000
 
 
 @dataclass(frozen=True)
@@ -78,7 +79,7 @@ def resampled(
         (first, second),
         statistic,
         paired=paired,
-        n_resamples=1000,
+        n_resamples=RESAMPLES,
         vectorized=False,
         method="percentile",
         rng=0,

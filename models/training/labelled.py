@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import msgspec
 
+from models.errors import InputError
 from models.training.corpus import Corpus, Exchange, Row, Title, read_rows
 from models.training.split import fingerprint
 
@@ -63,6 +64,8 @@ def corpus_of(source: Path, comments: Iterable[Labelled], titles: Mapping[str, s
 
 def rated_titles(file: Path) -> Corpus:
     """A corpus of nothing else."""
+    if not {".jsonl", ".ndjson", ".json"} & set(file.suffixes):
+        raise InputError(f"{file}: rated titles are JSON Lines (.jsonl) with `title` and a rating")
     titles = [
         msgspec.structs.replace(one, link_id=one.link_id or _stand_in(one.title))
         for one in read_rows(file, Title)

@@ -10,6 +10,7 @@ import torch
 from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
 
+from bot.training_data import read_corpus
 from models import behaviour
 from models.architectures.passage_attention import SIGNS, PassageAttention
 from models.errors import InputError
@@ -23,8 +24,11 @@ from models.training.corpus import ORDINARY, load_corpus
 from models.training.examples import EXTRA, gather
 from models.training.export import export
 from models.training.marks import Text, load_pairs
+from models.training.plan import Plan
 from models.training.recipe import Recipe
 from models.training.split import fingerprint, part_of
+from models.training.train import train
+from tests.models import labelled
 from tests.process import hominem
 from tests.texts import ATTACK, CALM, HEATED
 
@@ -92,6 +96,15 @@ def test_a_trained_model_serves_and_is_evaluated(data, encoder, tmp_path):
     tested = sum(part_of(link) == "test" for link in LINKS)
     [row] = [line for line in evaluated.stdout.splitlines() if "AUC against calm" in line]
     assert f"{tested} + {3 * tested}" in row
+
+
+def test_the_default_rater_trains_on_one_rating(encoder, tmp_path):
+    """Its pruned, four-bit export still tells what it learnt, and it claims that task alone."""
+    rows = [{"title": one["title"], "controversy": one["controversy"]} for one in labelled.titles()]
+    corpus = read_corpus(labelled.write(tmp_path / "titles.jsonl", rows), "controversy")
+    card = train(corpus, Plan("controversy", epochs=15, encoder=encoder), tmp_path / "model")
+    assert card.tasks == ("controversy",)
+    assert card.figures["controversy_rho"] > 0.7
 
 
 def test_only_training_submissions_are_learnt_from(data):
