@@ -2,6 +2,7 @@
 
 import time
 from pathlib import Path
+from tempfile import TemporaryFile
 
 import msgspec
 import torch
@@ -24,6 +25,7 @@ def train(corpus: Corpus, plan: Plan, out: Path) -> Card:
         raise InputError(f"{corpus.source}: {why}")
     try:
         out.mkdir(parents=True, exist_ok=True)
+        TemporaryFile(dir=out).close()  # rather than fail at the first checkpoint
     except OSError as error:
         raise InputError(f"{out}: {error.strerror}") from error
 

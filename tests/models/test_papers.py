@@ -7,6 +7,8 @@ import shutil
 import numpy as np
 import pytest
 import torch
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from bot.cli.research import evaluate
 from bot.reason import attack_reason, warning_reason
@@ -15,7 +17,7 @@ from models.architectures.words import collate
 from models.errors import InputError
 from models.evaluation import metrics
 from models.evaluation.trials import Classified
-from models.folder import DEFAULT, RATINGS, read_card
+from models.folder import DEFAULT, LOWEST_THRESHOLD, RATINGS, read_card
 from models.leaving_out import most_missed
 from models.loading import load_rater, load_scorer, open_scorer
 from models.paper_folder import WEIGHTS, WORDS, load_network
@@ -94,6 +96,21 @@ def test_a_rating_model_learns_and_leaves_the_other_rating(model, name):
     assert guns.reasonableness == load_rater().rate(views)[0].reasonableness
 
 
+def test_any_text_gets_a_span_of_its_own_words(model):
+    """Whenever the policy could want one."""
+    scorer = load_scorer([model("attack", "bigru"), model("trigger", "ssae-nn")])
+
+    @settings(max_examples=15)
+    @given(st.lists(st.text(st.characters(), max_size=40), min_size=3, max_size=3))
+    def check(chain):
+        [scores] = scorer.score([chain])
+        assert bool(scores.spans) == (scores.attack >= LOWEST_THRESHOLD)
+        assert bool(scores.trigger) == (scores.risk >= LOWEST_THRESHOLD)
+        assert all(span.text == chain[2][span.start : span.end] for span in scores.spans)
+
+    check()
+
+
 def test_later_folders_win_their_own_tasks(model, scorer):
     """The card follows suit, and the shipped model does what no folder does."""
     cnn, svm, ssae = model("attack", "cnn"), model("attack", "svm-a"), model("trigger", "ssae-nn")
@@ -152,9 +169,9 @@ def test_vectors_are_read_or_learnt(folder, tmp_path):
         torch.manual_seed(0)
         return with_vectors(vocabulary(texts), texts, file, 0)
 
-    words, given = vectors(folder / "glove.txt")
+    words, glove = vectors(folder / "glove.txt")
     assert "guns" in words
-    assert torch.equal(given, vectors(tmp_path / "word2vec.txt")[1])
+    assert torch.equal(glove, vectors(tmp_path / "word2vec.txt")[1])
     assert torch.equal(vectors(None)[1], vectors(None)[1])
     for name in ("notes.txt", "missing.txt"):
         with pytest.raises(InputError, match=name):
