@@ -14,7 +14,6 @@ _PENALTY = 0.01
 
 
 class SsaeNn(WordNetwork):
-    epochs = 5
     learning_rate = 4e-3
 
     def __init__(self, words: Sequence[str], width: int) -> None:

@@ -20,7 +20,7 @@ class Figure:
     size: str
 
     def __str__(self) -> str:
-        digits = 4 if self.high < 0.03 else 3
+        digits = 4 if abs(self.high) < 0.03 else 3
         to = " to " if self.low < 0 else "-"
         return f"{self.value:.{digits}f} ({self.low:.{digits}f}{to}{self.high:.{digits}f})"
 

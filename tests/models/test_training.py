@@ -9,7 +9,9 @@ import pytest
 import torch
 from tokenizers import Tokenizer
 from transformers import BertConfig, BertModel, PreTrainedTokenizerFast
+from typer.testing import CliRunner
 
+from bot.cli import app
 from bot.training_data import read_corpus
 from models import behaviour
 from models.architectures.passage_attention import SIGNS, PassageAttention
@@ -18,7 +20,7 @@ from models.evaluation import metrics
 from models.folder import SHIPPED, TOKENIZER, read_card
 from models.passages import Splitter
 from models.scorer import Scorer
-from models.training import checkpoint, default, loop, losses, reading, trigger
+from models.training import checkpoint, default, examples, loop, losses, reading, trigger
 from models.training.batches import collate, encode
 from models.training.corpus import ORDINARY, load_corpus
 from models.training.examples import EXTRA, gather
@@ -29,7 +31,6 @@ from models.training.recipe import Recipe
 from models.training.split import fingerprint, part_of
 from models.training.train import train
 from tests.models import labelled
-from tests.process import hominem
 from tests.texts import ATTACK, CALM, HEATED
 
 LINKS = [f"t3_{number}" for number in range(120)]
@@ -63,12 +64,17 @@ def data(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def encoder(tmp_path_factory):
+    """In place of pretraining, insults share a vector that stands out, and so does "guns"."""
     folder = tmp_path_factory.mktemp("encoder")
     torch.manual_seed(0)
     config = BertConfig(
         hidden_size=32, num_hidden_layers=1, num_attention_heads=2, intermediate_size=32
     )
-    BertModel(config).save_pretrained(folder)
+    model, number = BertModel(config), splitter().tokenizer.token_to_id
+    vectors = model.get_input_embeddings().weight.data
+    for words in (("pathetic", "idiot"), ("guns",)):
+        vectors[list(map(number, words))] = torch.randn(32)
+    model.save_pretrained(folder)
     PreTrainedTokenizerFast(
         tokenizer_file=str(SHIPPED / TOKENIZER), mask_token="[MASK]"
     ).save_pretrained(folder)
@@ -79,30 +85,49 @@ def splitter():
     return Splitter(Tokenizer.from_file(str(SHIPPED / TOKENIZER)), [])
 
 
-def test_a_trained_model_serves_and_is_evaluated(data, encoder, tmp_path):
+@pytest.fixture
+def quick(monkeypatch):
+    """A tiny encoder learns nothing from the subtle pairs, which would drown the plain data."""
+    monkeypatch.setattr(examples, "load_pairs", list)
+    monkeypatch.setattr(metrics, "RESAMPLES", 10)
+
+
+def hominem(*arguments):
+    return CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False).stdout
+
+
+def test_a_trained_model_serves_and_is_evaluated(data, encoder, tmp_path, quick):
     """It learns, its card names only training submissions, and it is never overwritten."""
     out = tmp_path / "model"
-    arguments = ("train", "--data", data, "--out", out, "--encoder", encoder, "--epochs", 1)
-    trained = hominem(*arguments)
-    assert trained.returncode == 0, trained.stderr
+    arguments = ("train", "--data", data, "--out", out, "--encoder", encoder, "--epochs", 30)
+    assert "for attack and trigger" in hominem(*arguments)
     card = read_card(out)
     assert set(card.trained_on) == {fingerprint(link) for link in LINKS if part_of(link) == "train"}
     assert card.figures["trigger_auc"] > 0.9
     assert Scorer(out).score([[ATTACK]])[0].attack > Scorer(out).score([[CALM]])[0].attack
-    assert "already holds a model" in hominem(*arguments).stderr
+    with pytest.raises(InputError, match="already holds a model"):
+        hominem(*arguments)
 
     evaluated = hominem("evaluate", "--data", data, "--model", out, "--no-detoxify")
-    assert evaluated.returncode == 0, evaluated.stderr
     tested = sum(part_of(link) == "test" for link in LINKS)
-    [row] = [line for line in evaluated.stdout.splitlines() if "AUC against calm" in line]
+    [row] = [line for line in evaluated.splitlines() if "AUC against calm" in line]
     assert f"{tested} + {3 * tested}" in row
+
+
+def test_a_spreadsheet_makes_a_default_model_for_attacks_alone(encoder, tmp_path, quick):
+    """It has no exchanges, so the shipped model keeps the trigger task."""
+    rows = [f"{one['body']},{one['violated_rule'] // 2}\n" for one in labelled.comments(60)]
+    (sheet := tmp_path / "sheet.csv").write_text("".join(["text,label\n", *rows]))
+    card = train(read_corpus(sheet), Plan(epochs=30, encoder=encoder), tmp_path / "model")
+    assert card.tasks == ("attack",)
+    assert card.figures["attack_auc_calm"] > 0.9
 
 
 def test_the_default_rater_trains_on_one_rating(encoder, tmp_path):
     """Its pruned, four-bit export still tells what it learnt, and it claims that task alone."""
     rows = [{"title": one["title"], "controversy": one["controversy"]} for one in labelled.titles()]
     corpus = read_corpus(labelled.write(tmp_path / "titles.jsonl", rows), "controversy")
-    card = train(corpus, Plan("controversy", epochs=15, encoder=encoder), tmp_path / "model")
+    card = train(corpus, Plan("controversy", epochs=30, encoder=encoder), tmp_path / "model")
     assert card.tasks == ("controversy",)
     assert card.figures["controversy_rho"] > 0.7
 
