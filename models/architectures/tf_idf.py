@@ -14,7 +14,7 @@ class SvmA(WordNetwork):
     commonest = 3000
     epochs = 20
     learning_rate = 0.03
-    takes_vectors = False
+    takes_vectors = tunes_vectors = False
     penalty = 5e-4
     rarity: Tensor
 

@@ -18,6 +18,7 @@ class WordNetwork(nn.Module):
     epochs = 10
     learning_rate = 2e-3
     takes_vectors = True
+    tunes_vectors = True  # unless they are pretrained
     vectors: Tensor
 
     def __init__(self, words: Sequence[str], width: int) -> None:
@@ -41,7 +42,7 @@ class WordNetwork(nn.Module):
     def embed(self, ids: Tensor) -> Tensor:
         """Padding is all zeros. So, while training, is a share of the words."""
         kept = nn.functional.dropout(torch.ones(*ids.shape, 1), 0.2, self.training)
-        return self.vectors[ids].float() * kept
+        return nn.functional.embedding(ids, self.vectors, padding_idx=0).float() * kept
 
     def loss(self, inputs: Inputs, targets: Tensor) -> Tensor:
         return nn.functional.binary_cross_entropy_with_logits(self(*inputs), targets)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 
 from models.architectures.words import Text, WordNetwork, collate
 from models.folder import RATINGS, Card, Task
@@ -46,6 +46,8 @@ def train_paper_model(corpus: Corpus, plan: Plan, out: Path) -> Card:
         words, vectors = with_vectors(words, material.unlabelled, file, plan.seed)
     network = kind(words, vectors.shape[1])
     network.vectors.copy_(vectors)
+    if kind.tunes_vectors and not file:
+        network.vectors = nn.Parameter(vectors)
     network.study(material.unlabelled, plan.seed)
     course = _Texts(network, material, plan)
     fit(course, out)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from math import ceil
 from pathlib import Path
 
 import torch
@@ -15,6 +16,7 @@ from models.errors import InputError
 _MOST_WORDS = 50_000  # of the given text
 _READ = 200_000  # rows of a file, which lists the commonest words first
 _KEPT = 30_000  # of those, even if the given text lacks them
+_MOST_PASSES, _WORDS_PASSED = 20, 20_000_000  # of word2vec, which a large text needs fewer of
 _LENGTH = 6.0  # of every vector
 
 
@@ -31,7 +33,8 @@ def with_vectors(
         found = _read(file)
     else:
         lowered = [[word.lower() for word in text] for text in texts]
-        found = Word2Vec(lowered, min_count=1, sg=1, epochs=5, workers=1, seed=seed).wv
+        passes = min(ceil(_WORDS_PASSED / sum(map(len, texts))), _MOST_PASSES)
+        found = Word2Vec(lowered, min_count=2, sg=1, epochs=passes, workers=1, seed=seed).wv
     rows: dict[str, int] = {}
     for word, row in found.key_to_index.items():
         rows.setdefault(word.lower(), row)
