@@ -21,9 +21,10 @@ def read_corpus(path: Path, task: Task = "attack") -> Corpus:
     for one in archive.read([path], _refuse):
         if isinstance(one, Post):
             titles[one.id] = one.title
-        elif one.body and one.body.strip() and not unreadable(one):
+        else:
+            body = one.body if one.body and one.body.strip() and not unreadable(one) else ""
             comments.append(
-                Labelled(one.id, one.body, one.parent, one.submission, one.author, one.label)
+                Labelled(one.id, body, one.parent, one.submission, one.author, one.label)
             )
     if not any(one.label for one in comments):
         raise InputError(f"{path}: no comment has a `label` or a `violated_rule`")

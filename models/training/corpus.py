@@ -1,8 +1,8 @@
 """Read the r/changemyview data folder that docs/training.md describes."""
 
-import codecs
 import gzip
 import re
+import zlib
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -184,10 +184,18 @@ def _extra(folder: Path) -> Path | None:
 
 def read_rows(path: Path, row: type[T]) -> list[T]:
     try:
-        with gzip.open(path) if path.suffix == ".gz" else path.open("rb") as file:
-            return msgspec.json.Decoder(row).decode_lines(file.read().removeprefix(codecs.BOM_UTF8))
-    except (OSError, EOFError, UnicodeDecodeError, msgspec.DecodeError) as error:
+        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
+            lines = file.read().splitlines()
+    except (OSError, EOFError, zlib.error) as error:
         raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
+    decoder, rows = msgspec.json.Decoder(row, strict=False), []
+    for number, line in enumerate(lines, 1):
+        try:
+            if text := line.decode("utf-8-sig").strip():
+                rows.append(decoder.decode(text))
+        except (UnicodeDecodeError, msgspec.DecodeError) as error:
+            raise InputError(f"{path}:{number}: {error}") from error
+    return rows
 
 
 def read_extra(extra: Path | None, name: str, row: type[T]) -> list[T]:

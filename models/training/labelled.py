@@ -14,7 +14,7 @@ from models.training.split import fingerprint
 
 class Labelled(NamedTuple):
     id: str
-    body: str
+    body: str  # empty if it may not be read: a removed attack still tells what led up to it
     parent: str | None  # None at top level
     submission: str | None
     author: str | None
@@ -25,7 +25,7 @@ def corpus_of(source: Path, comments: Iterable[Labelled], titles: Mapping[str, s
     """`titles` go by submission. Of a comment's repeats, the most telling label counts."""
     ranked = sorted(comments, key=lambda one: [None, "other", "delta", "attack"].index(one.label))
     distinct = {(one.id, one.body.strip()): one for one in ranked}.values()
-    by_id = {one.id: one for one in distinct}
+    by_id = {one.id: one for one in distinct if one.body}
     links = _links(distinct, by_id)
     rows = {one: Row(one.id, links[one], one.body, one.parent or links[one]) for one in distinct}
 
@@ -43,14 +43,14 @@ def corpus_of(source: Path, comments: Iterable[Labelled], titles: Mapping[str, s
     attacks = [one for one in distinct if one.label == "attack"]
     lead_ups = [thread(one, 4) for one in attacks]
     heated = {turn for lead_up in lead_ups for turn in lead_up[:-1]}
-    standing = [one for one in distinct if one.label in ("other", "delta")]
+    standing = [one for one in distinct if one.label in ("other", "delta") and one.body]
     calm = [one for one in standing if one not in heated]
     # Where no one awards deltas, any exchange that no attack follows stands in for those.
     endings = [one for one in calm if one.label == "delta"] or calm
     return Corpus(
         source,
         {
-            "attack": [rows[one] for one in attacks],
+            "attack": [rows[one] for one in attacks if one.body],
             "heated": [rows[one] for one in standing if one in heated],
             "calm": [rows[one] for one in calm],
             "ordinary": [],
@@ -64,7 +64,7 @@ def corpus_of(source: Path, comments: Iterable[Labelled], titles: Mapping[str, s
 
 def rated_titles(file: Path) -> Corpus:
     """A corpus of nothing else."""
-    if not {".jsonl", ".ndjson", ".json"} & set(file.suffixes):
+    if not {".jsonl", ".ndjson", ".json"} & set(map(str.lower, file.suffixes)):
         raise InputError(f"{file}: rated titles are JSON Lines (.jsonl) with `title` and a rating")
     titles = [
         msgspec.structs.replace(one, link_id=one.link_id or _stand_in(one.title))

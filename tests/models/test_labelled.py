@@ -40,13 +40,13 @@ def test_the_published_files_give_their_exchanges(tmp_path):
 
 
 def test_a_community_without_deltas_has_quiet_exchanges(tmp_path):
-    """But a third voice makes no exchange, and nor does a removed comment an attack."""
+    """A third voice makes no exchange. An attack whose text is gone still ends one."""
     rows = [row | {"delta": False} for row in comments(3)]
     rows[7 + 1]["author_name"] = "a third"
     rows[14 + 3]["body"] = "[removed]"
     corpus = read_corpus(write(tmp_path / "all.jsonl", rows))
     assert ids(corpus.groups["attack"]) == ["0a3", "1a3"]
-    assert [one.turns[2].id for one in corpus.exchanges if one.attacked] == ["0a2"]
+    assert [one.turns[2].id for one in corpus.exchanges if one.attacked] == ["0a2", "2a2"]
     assert {"0d2", "1d2"} < {one.turns[2].id for one in corpus.exchanges if not one.attacked}
 
 
@@ -91,10 +91,13 @@ def test_data_that_cannot_teach_is_refused(tmp_path, task, labels, reason):
 
 
 def test_ratings_that_never_differ_are_refused(tmp_path):
-    """They are one class only."""
+    """They are one class only. So is a rating off the scale, by its line."""
     lines = (json.dumps({"title": f"View {number}", "controversy": 1}) for number in range(99))
     (file := tmp_path / "titles.jsonl").write_text("\n".join(lines))
     assert "ratings differ" in read_corpus(file, "controversy").too_few_to_learn("controversy")
+    file.write_text('{"title": "A view"}\n\n{"title": "Another", "controversy": 3}')
+    with pytest.raises(InputError, match=r"titles.jsonl:3: .*controversy"):
+        read_corpus(file, "controversy")
 
 
 def test_folds_test_each_submission_once():
