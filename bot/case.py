@@ -1,13 +1,14 @@
 """One decision of the bot's, held against what people said of the comment. Pure."""
 
 from math import floor
-from typing import Literal, NamedTuple
+from typing import Literal
 
 from msgspec import Struct
 
 from bot.comment import Comment
 from bot.records import Report, Verdict
 from bot.rulings import Mark, Ruling
+from models.learning import Lesson
 
 Outcome = Literal["upheld", "dismissed", "unknown", "missed", "attack_followed", "no_attack_seen"]
 MARKS: dict[Mark, str] = {
@@ -17,12 +18,6 @@ MARKS: dict[Mark, str] = {
     "needless": "not worth a look",
 }
 _RULINGS = {"automatic": "removed by a bot", "approved": "approved"}
-
-
-class HumanVerdict(NamedTuple):
-    text: str
-    is_attack: bool
-    submission: str | None
 
 
 class Case(Struct, frozen=True, kw_only=True):
@@ -98,7 +93,7 @@ class Case(Struct, frozen=True, kw_only=True):
         return "; ".join(fact for fact in facts if fact)
 
     @property
-    def lesson(self) -> HumanVerdict | None:
+    def lesson(self) -> Lesson | None:
         """Authors edit an insult out once it is called one, and the rest must not be learnt."""
         comment, is_attack = self.comment, self.is_attack
         if is_attack is None or not comment.has_text or self.flag == "warn":
@@ -108,4 +103,4 @@ class Case(Struct, frozen=True, kw_only=True):
             return None
         if self.report and self.report.reason is None and not self.mark:
             return None  # The moderator may have acted on the words that the report quoted.
-        return HumanVerdict(comment.body or "", is_attack, comment.submission)
+        return Lesson(comment.body or "", is_attack, comment.submission)

@@ -12,7 +12,6 @@ from bot.config import Config, Rules
 from bot.links import parse_link
 from bot.policy import History, decide, skip, unreadable
 from bot.records import Verdict
-from bot.store import Store
 from models.errors import InputError
 from models.loading import load_scorer
 from models.scores import Scoring
@@ -36,6 +35,8 @@ def check_text(text: str, config: Config, scorer: Scoring | None = None) -> Chec
 
 def check_link(url: str, config: Config) -> Checked:
     """From the daemon's database where that has the comment. Reddit is asked only otherwise."""
+    from bot.store import Store  # slow to import, and a typed text needs none
+
     name = parse_link(url).comment
     if name is None:
         raise InputError(f"{url} is a whole thread: link one comment, or use `hominem replay`")

@@ -3,6 +3,7 @@
 import re
 from itertools import accumulate
 
+from models.own_words import unescaped
 from models.scores import Span
 from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
@@ -64,7 +65,7 @@ def _best_words(span: Span, room: int) -> tuple[int, int]:
 
 
 def _text(span: Span, start: int, end: int) -> str:
-    return UNSAFE.sub(" ", span.text[start - span.start : end - span.start])
+    return UNSAFE.sub(" ", unescaped(span.text[start - span.start : end - span.start]))
 
 
 def _room(verdict: str) -> int:

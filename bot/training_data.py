@@ -18,7 +18,7 @@ def read_corpus(path: Path, task: Task = "attack") -> Corpus:
     if task in RATINGS:
         return rated_titles(path)
     comments, titles = [], {}
-    for one in archive.read([path], _refuse):
+    for one in archive.read([path], archive.refuse):
         if isinstance(one, Post):
             titles[one.id] = one.title
         else:
@@ -29,8 +29,3 @@ def read_corpus(path: Path, task: Task = "attack") -> Corpus:
     if not any(one.label for one in comments):
         raise InputError(f"{path}: no comment has a `label` or a `violated_rule`")
     return corpus_of(path, comments, titles)
-
-
-def _refuse(problem: str) -> None:
-    """A model that learnt from a part of its data would look just like a sound one."""
-    raise InputError(problem)

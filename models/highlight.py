@@ -1,8 +1,9 @@
 """From attention over a passage's tokens to spans of whole words in the raw body."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import compress, pairwise
 from math import exp
 
 import numpy as np
@@ -70,16 +71,16 @@ def likely_types(names: Iterable[str], logits: Floats) -> tuple[str, ...]:
 def _words(passage: Passage, logits: Floats) -> list[tuple[int, int, float]]:
     """Each word's range in the raw body, with the highest logit among its tokens."""
     traced = passage.words
-    tokens = [
-        (at, logit) for at, logit in zip(passage.token_ranges(), logits.tolist(), strict=True) if at
-    ]
-    begin, finish = tokens[0][0][0], tokens[-1][0][1]
+    ranges = passage.token_ranges()
+    starts = [at[0] for at in ranges if at]
+    values = list(compress(logits.tolist(), ranges))
+    begin, finish = starts[0], next(filter(None, reversed(ranges)))[1]
     words = []
     for word in _WORD.finditer(traced.text, max(passage.offset, begin - _REACH), finish + _REACH):
         left, right = word.span()
         if left >= finish:
             break
-        if inside := [logit for (start, _), logit in tokens if left <= start < right]:
+        if inside := values[bisect_left(starts, left) : bisect_left(starts, right)]:
             words.append((traced.starts[left], traced.ends[right - 1], max(inside)))
     # A window of nothing but dashes has no words.
     return words or [(traced.starts[begin], traced.ends[finish - 1], 0.0)]

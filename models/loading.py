@@ -13,14 +13,14 @@ from models.scores import Rating, Ratings, Scores, Scoring
 
 def load_scorer(folders: Sequence[Path] = ()) -> Scoring:
     """Each task goes to the last folder that does it, or else to the shipped model."""
-    attack, trigger = _chosen("attack", folders), _chosen("trigger", folders)
+    attack, trigger = chosen("attack", folders), chosen("trigger", folders)
     if attack == trigger:
         return open_scorer(attack)
     return _TwoScorers(open_scorer(attack), open_scorer(trigger))
 
 
 def load_rater(folders: Sequence[Path] = ()) -> Rating:
-    controversy, reasonableness = (_chosen(task, folders) for task in RATINGS)
+    controversy, reasonableness = (chosen(task, folders) for task in RATINGS)
     if controversy == reasonableness:
         return open_rater(controversy)
     return _TwoRaters(open_rater(controversy), open_rater(reasonableness))
@@ -47,7 +47,7 @@ def shipped(task: Task) -> Path:
     return SHIPPED_RATER if task in RATINGS else SHIPPED
 
 
-def _chosen(task: Task, folders: Sequence[Path]) -> Path:
+def chosen(task: Task, folders: Sequence[Path]) -> Path:
     return [shipped(task), *(folder for folder in folders if task in read_card(folder).tasks)][-1]
 
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pyromark
 
 from models.traced import Piece, Traced
@@ -21,7 +22,7 @@ _SURROGATE = re.compile(r"[\ud800-\udfff]")
 # A spoiler opens like a quote, but its words are the author's.
 _SPOILER = re.compile(r">!.{1,2000}?!<")
 # In "f**k this s**t" Markdown would take the asterisks for emphasis and drop them.
-_MASK = re.compile(r"(?<=\w)\*+(?=\w)")
+_MASK = re.compile(r"\*(?<=\w\*)\**(?=\w)")
 _URL = re.compile(r"(?:https?://|www\.)\S+")
 
 
@@ -30,11 +31,19 @@ def own_words(body: str) -> Traced:
     source = (
         Traced.of(body)
         .sub(_SURROGATE, lambda _: "\ufffd")
-        .sub(_ESCAPED, lambda entity: html.unescape("&" + entity[1:].split(";")[-2] + ";"))
+        .sub(_ESCAPED, _character)
         .sub(_SPOILER, lambda spoiler: spoiler.replace(">!", "**").replace("!<", "**"))
         .sub(_MASK, lambda stars: "#" * len(stars))
     )
     return source.rebuilt(_prose(source.text)).sub(_URL, lambda _: " ")
+
+
+def unescaped(text: str) -> str:
+    return _ESCAPED.sub(lambda entity: _character(entity[0]), text)
+
+
+def _character(entity: str) -> str:
+    return html.unescape("&" + entity[1:].split(";")[-2] + ";")
 
 
 def _prose(markdown: str) -> Iterator[Piece]:
@@ -63,4 +72,6 @@ def _character_offsets(text: str) -> Sequence[int]:
     """The parser counts UTF-8 bytes; this gives the character that each byte belongs to."""
     if text.isascii():
         return range(len(text) + 1)
-    return [index for index, character in enumerate(text + " ") for _ in character.encode()]
+    opens_character = np.frombuffer(f"{text} ".encode(), np.uint8) >> 6 != 0b10
+    offsets: list[int] = (opens_character.cumsum() - 1).tolist()
+    return offsets

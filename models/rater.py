@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from tokenizers import Tokenizer
 
 from models.folder import NETWORK, TOKENIZER, loading
+from models.networks import session
 from models.scores import Ratings
 
 _TAG = re.compile(r"[\[(]?\bCMV\b[\]):.!-]*", re.IGNORECASE)
@@ -22,11 +22,8 @@ def title_words(title: str) -> str:
 
 class Rater:
     def __init__(self, folder: Path) -> None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        options.log_severity_level = 4
         with loading(folder):
-            self._network = onnxruntime.InferenceSession(folder / NETWORK, options)
+            self._network = session(folder / NETWORK)
             self._tokenizer = Tokenizer.from_file(str(folder / TOKENIZER))
         self._tokenizer.encode_special_tokens = True  # "[SEP]" in a title is only text
 

@@ -9,21 +9,14 @@ from math import exp, log
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from cachetools import LRUCache
-from tokenizers import Tokenizer
 
-from models.errors import InputError
-from models.folder import LEXICON, LOWEST_THRESHOLD, NETWORK, SHIPPED, TOKENIZER, Card, read_card
+from models.folder import LOWEST_THRESHOLD, SHIPPED, Card, read_card
 from models.highlight import Floats, highlight, likely_types
-from models.passages import Splitter
+from models.networks import Networks
 from models.scores import Scores, Span
 from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
-OUTPUTS = (
-    "attack", "attack_words", "attack_types", "friction", "trigger_words", "trigger_types",
-    "tone", "heat",
-)  # fmt: skip
 _REMEMBERED = 6_000  # comments, about a day of r/changemyview
 _MOST_THREADS = 8
 
@@ -40,21 +33,11 @@ class _Reading:
 
 
 class Scorer:
-    def __init__(self, folder: Path = SHIPPED, card: Card | None = None) -> None:
+    def __init__(
+        self, folder: Path = SHIPPED, card: Card | None = None, *, screened: bool = True
+    ) -> None:
         self.card = card or read_card(folder)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # comments run side by side instead
-        options.log_severity_level = 4
-        # Without this, int8 sums overflow on x86 processors that lack VNNI.
-        options.add_session_config_entry("session.x64quantprecision", "1")
-        try:
-            self._network = onnxruntime.InferenceSession(folder / NETWORK, options)
-            self._split = Splitter(
-                Tokenizer.from_file(str(folder / TOKENIZER)),
-                (folder / LEXICON).read_text(encoding="utf-8").split(),
-            )
-        except Exception as error:  # neither library has an exception type of its own to catch
-            raise InputError(f"{folder} is a damaged model folder: {error}") from error
+        self.networks = Networks(folder, screened=screened)
         self._readings: LRUCache[bytes, _Reading] = LRUCache(_REMEMBERED)
         self._threads = ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_THREADS))
 
@@ -68,17 +51,11 @@ class Scorer:
         return [_combine([known[body] for body in chain]) for chain in chains]
 
     def _read(self, body: str) -> _Reading:
-        passages = self._split(body)
+        passages = self.networks.split(body)
         if not passages:
             return _Reading()
-        # One passage a call: int8 scales are set by each call's whole input, and a passage's
-        # score must not depend on its neighbours.
-        outputs = [
-            self._network.run(OUTPUTS, {"tokens": np.array([passage.tokens.ids], np.int64)})
-            for passage in passages
-        ]
         attack, attack_words, attack_types, friction, trigger_words, trigger_types, tone, heat = (
-            [output[0] for output in column] for column in zip(*outputs, strict=True)
+            zip(*(self.networks.read(passage.tokens.ids) for passage in passages), strict=True)
         )
 
         weights, pooled = _attend(np.array(attack))

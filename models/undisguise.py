@@ -32,7 +32,7 @@ class Undisguiser:
 
     def __init__(self, lexicon: Sequence[str]) -> None:
         self._known = frozenset(lexicon)
-        self._lines = "\n".join(lexicon)
+        self._lines = "\n".join(["", *lexicon, ""])
         self._plain = lru_cache(maxsize=4096)(self._look_up)
 
     def __call__(self, words: Traced) -> Traced:
@@ -54,9 +54,13 @@ class Undisguiser:
         if _NUMBER.fullmatch(odd.lower()):
             return odd
         masked = _SEPARATOR.sub("", odd.lower())
-        for spelling in (_MASK.sub("", masked), masked):
-            if match := re.search(f"(?m)^{_SYMBOL.sub(_letters, spelling)}$", self._lines):
-                return match[0] or odd
+        for spelling in dict.fromkeys((_MASK.sub("", masked), masked)):
+            pattern = _SYMBOL.sub(_letters, spelling)
+            if pattern == spelling:  # most are only hyphenated, and a search is slow
+                if spelling in self._known:
+                    return spelling
+            elif match := re.search(f"\n({pattern})\n", self._lines):
+                return match[1] or odd
         return odd
 
 

@@ -11,6 +11,7 @@ from bot.archive.stream import Stream
 from bot.archive.unpack import unpacked
 from bot.comment import Comment, Post
 from bot.config import Account
+from models.errors import InputError
 
 DEMO = Path(__file__).parents[1] / "demo.jsonl"
 _CONVOKIT_EXTRAS = re.compile(r"(speakers|users|corpus|index)\.json|info\..+\.jsonl")
@@ -35,6 +36,11 @@ def read(
             untold = isinstance(thing, Post) and thing.subreddit is None
             if not subreddits or untold or thing.subreddit in subreddits:
                 yield thing
+
+
+def refuse(problem: str) -> None:
+    """A model that learnt from a part of its data would look just like a sound one."""
+    raise InputError(problem)
 
 
 def _thread(link: str, account: Account, complain: Callable[[str], None]) -> list[Comment | Post]:

@@ -2,6 +2,7 @@
 
 import io
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -86,4 +87,21 @@ def calibrate(
         raise typer.Exit(1)
 
 
-COMMANDS = [check, review, calibrate]
+def learn(
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="The model folder to write.")],
+    archives: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="ARCHIVE", help="Labelled ones. Default: the stored verdicts."),
+    ] = None,
+    config: ConfigFile = None,
+    models: Models = None,
+) -> None:
+    """Adapt the attack model to your verdicts. Exits with 1 if the result is no better."""
+    from bot import learn
+    from bot.config import load_config
+
+    if not learn.show(archives or [], load_config(config, models), out):
+        raise typer.Exit(1)
+
+
+COMMANDS = [check, review, calibrate, learn]

@@ -5,7 +5,7 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from bot.case import Case, HumanVerdict
+from bot.case import Case
 from bot.chains import build_chains
 from bot.comment import Comment
 from bot.config import Config
@@ -16,6 +16,7 @@ from bot.store.people import People
 from bot.store.posts import Posts
 from bot.store.scores import stored_scores
 from bot.store.tables import AMONG, as_json
+from models.learning import Lesson
 
 _WHY = {"report": "over_threshold", "warn": "heating_up"}
 
@@ -70,13 +71,13 @@ class Cases(People, Posts):
             cases[name] = replace(cases[name], attack_followed=True)
         return cases
 
-    def human_verdicts(self, config: Config) -> list[HumanVerdict]:
+    def human_verdicts(self, config: Config) -> list[Lesson]:
         """All that `learn` may learn from: what people said of texts as they then read."""
         taught = filter(None, (case.lesson for case in self.cases(config).values()))
         typed = self.corrections()
         return [
             *(lesson for lesson in taught if lesson.text not in typed),
-            *(HumanVerdict(text, is_attack, None) for text, is_attack in typed.items()),
+            *(Lesson(text, is_attack, None) for text, is_attack in typed.items()),
         ]
 
     def _above(self, ids: Iterable[str]) -> set[str]:

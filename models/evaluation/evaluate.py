@@ -9,6 +9,7 @@ from models.evaluation import attack, trigger
 from models.evaluation.attack import Measures
 from models.evaluation.detector import Detector, ours, peer
 from models.evaluation.highlights import Quoted, highlights
+from models.evaluation.screen import screening
 from models.evaluation.tables import console, print_measures, print_table
 from models.evaluation.trials import Classified, Rated, classify, rate
 from models.folder import DEFAULT, RATINGS, Card, Task, read_card
@@ -86,6 +87,8 @@ def _classifiers(
         },
         options,
     )
+    if scorer.card.model == DEFAULT:
+        print_measures("The screen", {name: screening(folder, corpus.unseen(scorer.card), tasks)})
     if "attack" in tasks:
         if is_data_folder(corpus.source):  # no other has labelled spans
             found = highlights(open_scorer(folder), corpus, test, quoted)

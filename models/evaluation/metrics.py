@@ -88,6 +88,18 @@ def resampled(
     return Figure(statistic(first, second), low, high, size)
 
 
+def change(
+    statistic: Statistic, old: Sequence[Sequence[float]], new: Sequence[Sequence[float]]
+) -> Figure:
+    """Between two models' scores of the same positives and negatives, resampled in pairs."""
+
+    def difference(*drawn: ArrayLike) -> float:
+        before, after = (statistic(*map(np.take, sides, drawn)) for sides in (old, new))
+        return after - before
+
+    return resampled(difference, *(range(len(side)) for side in old))
+
+
 def share(hits: Sequence[bool]) -> Figure:
     """With Wilson's interval."""
     if not hits:

@@ -21,6 +21,7 @@ from models.training.losses import loss
 from models.training.plan import Plan
 from models.training.reading import features, read
 from models.training.recipe import Recipe
+from models.training.screen import train_screen
 from models.training.split import fingerprints
 from models.training.trigger import fit_trigger
 
@@ -43,13 +44,16 @@ def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
     split = Splitter(tokenizer.backend_tokenizer, lexicon(texts))
     bags = [bag for text in texts for bag in encode(text, split)]
     fit(Passages(network, bags, recipe, tokenizer.mask_token_id), out)
+    training = corpus.only("train")
+    exchanges = training.exchanges + training.ordinary_exchanges
     if triggers := not corpus.too_few_to_learn("trigger"):
-        training = corpus.only("train")
-        fit_trigger(network, training.exchanges + training.ordinary_exchanges, split, recipe)
+        fit_trigger(network, exchanges, split, recipe)
 
     export(network.cpu(), out / NETWORK)
     split.tokenizer.save(str(out / TOKENIZER), pretty=False)
     (out / LEXICON).write_text("\n".join(split.lexicon) + "\n", encoding="utf-8")
+    bodies = [text.body for text in texts] + [body for one in exchanges for body in one.bodies]
+    train_screen(out, bodies, network.encoder.get_input_embeddings().weight.detach(), recipe)
     return Card(
         tasks=("attack", "trigger") if triggers else ("attack",),
         recipe=dataclasses.asdict(recipe),

@@ -11,18 +11,20 @@ import torch
 from onnxruntime.quantization import quantize_dynamic
 
 from models.architectures.passage_attention import Outputs, PassageAttention
+from models.architectures.screen import Screen
 from models.architectures.title_encoder import TitleEncoder
+from models.networks import Logits
 
 
 def export(network: PassageAttention, path: Path) -> None:
     """In int8, which is the fastest."""
     with _quiet():
-        model, large = _graph(network, Outputs._fields)
+        model = _graph(network, Outputs._fields)
         quantize_dynamic(
             model,
             path,
             op_types_to_quantize=["MatMul", "Gather"],
-            nodes_to_quantize=large,
+            nodes_to_quantize=_large(model, network),
             per_channel=True,
         )
     onnx.checker.check_model(path)
@@ -34,7 +36,8 @@ def export_rater(network: TitleEncoder, path: Path) -> None:
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 
     with _quiet():
-        model, large = _graph(network, ["ratings"])
+        model = _graph(network, ["ratings"])
+        large = _large(model, network)
         quantizer = MatMulNBitsQuantizer(
             model,
             block_size=32,
@@ -45,10 +48,14 @@ def export_rater(network: TitleEncoder, path: Path) -> None:
         quantizer.model.save_model_to_file(str(path))
 
 
-def _graph(
-    network: PassageAttention | TitleEncoder, outputs: Sequence[str]
-) -> tuple[onnx.ModelProto, list[str]]:
-    """Also the nodes to quantise. The heads are tiny and decide the scores, so they stay exact."""
+def export_screen(screen: Screen, path: Path) -> None:
+    """Only its word vectors are large enough to be worth rounding."""
+    with _quiet():
+        model = _graph(screen, ["doubt", *Logits._fields])
+        quantize_dynamic(model, path, op_types_to_quantize=["Gather"])
+
+
+def _graph(network: torch.nn.Module, outputs: Sequence[str]) -> onnx.ModelProto:
     program = torch.onnx.export(
         network.eval(),
         (torch.ones(1, 9, dtype=torch.long),),
@@ -63,9 +70,14 @@ def _graph(
     del model.graph.value_info[:]  # the quantiser infers shapes anew, and trips over these
     for node in model.graph.node:
         del node.metadata_props[:]  # stack traces, with the paths of this machine
+    return model
+
+
+def _large(model: onnx.ModelProto, network: PassageAttention | TitleEncoder) -> list[str]:
+    """The nodes to quantise. The heads are tiny and decide the scores, so they stay exact."""
     width = network.encoder.config.hidden_size
     large = {w.name for w in model.graph.initializer if min(w.dims, default=0) >= width}
-    return model, [node.name for node in model.graph.node if large & set(node.input)]
+    return [node.name for node in model.graph.node if large & set(node.input)]
 
 
 @contextmanager

@@ -206,9 +206,9 @@ def test_imitating_a_notice_does_not_hide_an_attack(bot, reddit):
 
 def test_an_unscorable_comment_is_recorded_and_passed(bot, reddit, monkeypatch):
     """Its neighbours and its replies are still judged."""
-    split = bot.scorer._split
+    split = bot.scorer.networks.split
     monkeypatch.setattr(
-        bot.scorer, "_split", lambda body: 1 / 0 if body == "poison" else split(body)
+        bot.scorer.networks, "split", lambda body: 1 / 0 if body == "poison" else split(body)
     )
     bot.start()
     poison = reddit.post("poison", parent=reddit.post(CALM))

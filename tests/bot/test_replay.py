@@ -95,7 +95,6 @@ def test_escaped_bodies_get_the_same_verdicts(tmp_path):
         found.append(rows := list(replay(path)[1].values()))
         for body, row in zip(spelt, rows, strict=True):
             assert all(body[one["start"] : one["end"]] == one["text"] for one in row.pop("spans"))
-            row["reason"] = row["reason"] and html.unescape(row["reason"])
     assert [row["action"] for row in found[0]] == ["report", "report", "none"]
     assert found[0] == found[1]
 

@@ -1,0 +1,29 @@
+"""What the screen's speed costs, on all that the model was not trained on."""
+
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from models.evaluation.attack import Measures
+from models.evaluation.detector import ours
+from models.evaluation.metrics import auc, change, recall_at
+from models.folder import Task
+from models.scorer import Scorer
+from models.training.corpus import Corpus
+
+
+def screening(folder: Path, unseen: Corpus, tasks: list[Task]) -> Measures:
+    both = [ours(Scorer(folder, screened=screened)) for screened in (False, True)]
+    if "attack" in tasks:
+        old, new = ([one.of(unseen.groups[group]) for group in ("attack", "calm")] for one in both)
+        yield "Change in recall with 1% of calm flagged", change(recall_at(0.01), old, new)
+    if "trigger" in tasks:
+        sides = [[one for one in unseen.exchanges if one.attacked == end] for end in (True, False)]
+        old, new = ([one.risks(side) for side in sides] for one in both)
+        yield "Change in trigger accuracy", change(_accuracy, old, new)
+        yield "Change in trigger AUC", change(auc, old, new)
+
+
+def _accuracy(attacked: ArrayLike, others: ArrayLike) -> float:
+    return float(np.r_[np.asarray(attacked) >= 0.5, np.asarray(others) < 0.5].mean())

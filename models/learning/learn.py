@@ -1,0 +1,153 @@
+"""From people's verdicts to a new model folder, and whether it is any better than the old."""
+
+import random
+import shutil
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from pathlib import Path
+
+import msgspec
+import numpy as np
+
+from models import behaviour
+from models.errors import InputError
+from models.folder import CARD, DEFAULT, read_card, write_card
+from models.learning import Lesson
+from models.learning.adapter import Fitter
+from models.learning.encoded import Encoded, encode
+from models.networks import ADAPTER, Networks
+from models.scorer import Scorer
+from models.training.split import fingerprints
+
+FEWEST = 15  # verdicts of each kind
+MOST, _MOST_TEXT = 1000, 2_000_000  # verdicts and characters of each kind, to bound the time
+_FOLDS = 5
+_FEWER_CAUGHT, _MORE_FALSE = 0.02, 0.01  # shares of the behaviour suite that may be lost
+
+
+@dataclass(frozen=True)
+class Standing:
+    """One model's. Each count is of comments that reach the model's own threshold."""
+
+    auc: float  # on held-back verdicts, as are the next two
+    attacks: int
+    others: int
+    to_report: int  # of the behaviour suite, as is the next
+    to_leave: int
+
+
+@dataclass(frozen=True)
+class Comparison:
+    old: Standing
+    new: Standing
+    sizes: Standing  # what each count is out of
+
+    @property
+    def objection(self) -> str | None:
+        """Why the new model is not to be recommended."""
+        old, new, sizes = self.old, self.new, self.sizes
+        if new.auc <= old.auc:
+            return "it tells the held-back verdicts apart no better"
+        if old.to_report - new.to_report > _FEWER_CAUGHT * sizes.to_report:
+            return "it misses more of the behaviour suite's attacks"
+        if new.to_leave - old.to_leave > _MORE_FALSE * sizes.to_leave:
+            return "it reports more of the behaviour suite's harmless comments"
+        return None
+
+
+def learn(lessons: Iterable[Lesson], base: Path, out: Path) -> Comparison:
+    if (card := read_card(base)).model != DEFAULT:
+        raise InputError(f"{base} is a {card.model}: only a default model can learn from verdicts")
+    if out.exists():
+        raise InputError(f"{out} already exists: name a new folder")
+    old = Scorer(base)
+    chosen = usable(lessons, old.networks)
+    try:
+        shutil.copytree(base, out, ignore=lambda *_: [CARD], copy_function=shutil.copyfile)
+    except OSError as error:
+        raise InputError(f"cannot write {out}: {error.strerror or error}") from error
+    try:
+        comments = encode(old.networks, [lesson.text for lesson in chosen], "Verdicts")
+        attacks = [lesson.is_attack for lesson in chosen]
+        fit = Fitter(old.networks)
+        np.save(out / ADAPTER, fit(comments, attacks))
+        submissions = (f"t3_{one.submission}" for one in chosen if one.submission)
+        card = msgspec.structs.replace(
+            card,
+            command=f"{card.command}; hominem learn --out MODEL",
+            licences=card.licences | {"a community's verdicts": "not known"},
+            figures={},
+            trained_on=sorted({*card.trained_on, *fingerprints(submissions)}),
+        )
+        write_card(out, card)
+    except BaseException:
+        shutil.rmtree(out)
+        raise
+    before = [comment.logit(fit.start) for comment in comments]
+    cases = behaviour.cases()
+    suite = [
+        [text for kind in kinds for text in cases[kind]]
+        for kinds in (behaviour.TO_REPORT, behaviour.TO_LEAVE)
+    ]
+    return Comparison(
+        _standing(old, before, attacks, suite),
+        _standing(Scorer(out), _held_back(fit, comments, chosen), attacks, suite),
+        Standing(1.0, attacks.count(True), attacks.count(False), *map(len, suite)),
+    )
+
+
+def usable(lessons: Iterable[Lesson], networks: Networks) -> list[Lesson]:
+    """Each text once, by the last word on it; past the limits, a sample of each kind."""
+    distinct = sorted({lesson.text: lesson for lesson in lessons}.values())
+    random.Random(0).shuffle(distinct)
+    attacks, others = (
+        _first([one for one in distinct if one.is_attack == kind], networks)
+        for kind in (True, False)
+    )
+    if min(len(attacks), len(others)) < FEWEST:
+        raise InputError(
+            f"learning needs {FEWEST} verdicts of each kind, and has {len(attacks)} attacks and"
+            f" {len(others)} others: mark more in `hominem review`, near misses too."
+            " To get more or fewer reports, use `hominem calibrate`"
+        )
+    return attacks + others
+
+
+def _first(lessons: list[Lesson], networks: Networks) -> list[Lesson]:
+    lengths = accumulate(len(lesson.text) for lesson in lessons[:MOST])
+    within = zip(lessons, lengths, strict=False)
+    return [one for one, length in within if length <= _MOST_TEXT and networks.split(one.text)]
+
+
+def _held_back(fit: Fitter, comments: list[Encoded], lessons: list[Lesson]) -> list[float]:
+    """Each comment's logit from an adapter that saw nothing of its submission."""
+    groups = [lesson.submission or lesson.text for lesson in lessons]
+    ranked = Counter(groups).most_common()
+    fold_of = {group: rank % _FOLDS for rank, (group, _) in enumerate(ranked)}
+    folds = [fold_of[group] for group in groups]
+    adapters = {}
+    for fold in set(folds):
+        rest = [number for number, its in enumerate(folds) if its != fold]
+        attacks = [lessons[number].is_attack for number in rest]
+        adapters[fold] = fit([comments[number] for number in rest], attacks) if rest else fit.start
+    return [comment.logit(adapters[fold]) for comment, fold in zip(comments, folds, strict=True)]
+
+
+def _standing(
+    scorer: Scorer, logits: Sequence[float], attacks: list[bool], suite: list[list[str]]
+) -> Standing:
+    threshold = scorer.card.attack_threshold
+    scores = 1 / (1 + np.exp(-np.array(logits)))
+    high, low = scores[attacks], scores[np.logical_not(attacks)]
+    reported = (
+        sum(one.attack >= threshold for one in scorer.score([[text] for text in texts]))
+        for texts in suite
+    )
+    return Standing(
+        float(np.sign(high[:, None] - low).mean() + 1) / 2,
+        int((high >= threshold).sum()),
+        int((low >= threshold).sum()),
+        *reported,
+    )

@@ -1,0 +1,81 @@
+"""Run a default model's networks over one passage: the screen first, the encoder if in doubt."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import onnxruntime
+from tokenizers import Tokenizer
+
+from models.folder import LEXICON, NETWORK, TOKENIZER, loading
+from models.highlight import Floats
+from models.passages import Splitter
+
+SCREEN, ADAPTER = "screen.onnx", "adapter.npy"
+
+
+class Logits(NamedTuple):
+    """Of one passage. architectures/passage_attention.py says what each means."""
+
+    attack: float
+    attack_words: Floats
+    attack_types: Floats
+    friction: float
+    trigger_words: Floats
+    trigger_types: Floats
+    tone: Floats
+    heat: Floats
+
+
+class Networks:
+    def __init__(self, folder: Path, *, screened: bool = True) -> None:
+        with loading(folder):
+            self.split = Splitter(
+                Tokenizer.from_file(str(folder / TOKENIZER)),
+                (folder / LEXICON).read_text(encoding="utf-8").split(),
+            )
+            self._encoder = session(folder / NETWORK)
+            self._screen = session(folder / SCREEN) if screened else None
+            self.adapter: Floats | None = None
+            if (folder / ADAPTER).exists():
+                self.adapter = np.load(folder / ADAPTER, allow_pickle=False)
+                self.read(self.split("Does it fit the encoder?")[0].tokens.ids)
+
+    def read(self, tokens: Sequence[int]) -> Logits:
+        """What `hominem learn` adds is for the attack alone, and is unknown to the screen."""
+        rough = self._screened(tokens)
+        if self.adapter is None:
+            return rough or self.encode(tokens)[0]
+        exact, features = self.encode(tokens)
+        return (rough or exact)._replace(
+            attack=exact.attack + float(features @ self.adapter),
+            attack_words=exact.attack_words,
+            attack_types=exact.attack_types,
+        )
+
+    def encode(self, tokens: Sequence[int]) -> tuple[Logits, Floats]:
+        """By the encoder, with its features. It reads a passage alone, because int8 scales are
+        set by a call's whole input and a score must not depend on its neighbours."""
+        features, *logits = _run(self._encoder, "features", tokens)
+        return Logits(*logits), features
+
+    def _screened(self, tokens: Sequence[int]) -> Logits | None:
+        if self._screen is None:
+            return None
+        doubt, *logits = _run(self._screen, "doubt", tokens)
+        return None if doubt > 0 else Logits(*logits)
+
+
+def session(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # comments run side by side instead
+    options.log_severity_level = 4
+    # Without this, int8 sums overflow on x86 processors that lack VNNI.
+    options.add_session_config_entry("session.x64quantprecision", "1")
+    return onnxruntime.InferenceSession(path, options)
+
+
+def _run(network: onnxruntime.InferenceSession, first: str, tokens: Sequence[int]) -> list[Any]:
+    outputs = network.run((first, *Logits._fields), {"tokens": np.array([tokens], np.int64)})
+    return [output[0] for output in outputs]

@@ -1,0 +1,78 @@
+"""Teach the screen to copy the exported encoder, and to know when it cannot."""
+
+import random
+import shutil
+from collections import defaultdict
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from rich.console import Console
+from rich.progress import track
+from torch import Tensor
+from torch.nn import functional
+
+from models.architectures.screen import SUSPECT, Screen
+from models.networks import SCREEN, Logits, Networks
+from models.training.export import export_screen
+from models.training.loop import Course, fit
+from models.training.recipe import Recipe
+
+_HAND = 64
+Taught = dict[tuple[int, ...], Logits]
+
+
+def train_screen(folder: Path, bodies: Sequence[str], vectors: Tensor, recipe: Recipe) -> None:
+    """Adds one to a folder that holds the exported encoder."""
+    taught = teach(Networks(folder, screened=False), bodies)
+    torch.manual_seed(recipe.seed)
+    screen = Screen(vectors)
+    (unfinished := folder / "screen").mkdir(exist_ok=True)
+    fit(Copying(screen, taught, recipe.seed, 2 * recipe.epochs), unfinished)
+    screen.fold()
+    export_screen(screen, folder / SCREEN)
+    shutil.rmtree(unfinished)
+
+
+def teach(networks: Networks, bodies: Sequence[str]) -> Taught:
+    """What the encoder says of each passage."""
+    passages = sorted({tuple(p.tokens.ids) for body in bodies for p in networks.split(body)})
+    with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+        found = threads.map(networks.read, passages)
+        shown = track(found, "Screen", len(passages), console=Console(stderr=True))
+        return dict(zip(passages, shown, strict=True))
+
+
+class Copying(Course):
+    def __init__(self, screen: Screen, taught: Taught, seed: int, epochs: int) -> None:
+        super().__init__(screen, f"screen, seed {seed}, {len(taught)} passages", seed, epochs)
+        self._passages, self._logits = list(taught), list(taught.values())
+
+    def groups(self) -> list[dict[str, Any]]:
+        return [{"params": self.network.parameters(), "lr": 4e-3, "weight_decay": 0.05}]
+
+    def deal(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]:
+        alike = defaultdict(list)
+        for number in rng.sample(range(len(self._passages)), len(self._passages)):
+            alike[len(self._passages[number])].append(number)
+        hands = [one[at : at + _HAND] for one in alike.values() for at in range(0, len(one), _HAND)]
+        return rng.sample(hands, len(hands))
+
+    def loss(self, hand: list[int]) -> Tensor:
+        doubt, *outputs = self.network(torch.tensor([self._passages[number] for number in hand]))
+        columns = zip(*(self._logits[number] for number in hand), strict=True)
+        wanted = [torch.from_numpy(np.array(column)) for column in columns]
+        copied = doubt.new_zeros(())
+        for name, output, target in zip(Logits._fields, outputs, wanted, strict=True):
+            if name.endswith(("_words", "_types")):
+                copied += 0.1 * functional.cross_entropy(output, target.softmax(1))
+            elif name in ("tone", "heat"):
+                copied += functional.mse_loss(output, target)
+            else:
+                copied += 0.15 * functional.smooth_l1_loss(output, target)
+        suspect = (wanted[0] - SUSPECT - 1).sigmoid()
+        total = copied + functional.binary_cross_entropy_with_logits(doubt, suspect)
+        return total * len(hand) / _HAND
