@@ -55,7 +55,7 @@ class Post(msgspec.Struct, frozen=True):
 class Fields(msgspec.Struct, kw_only=True):
     """The keys that the API and the dumps share. Any others are ignored."""
 
-    id: Annotated[str, msgspec.Meta(min_length=1, max_length=200)] | int
+    id: Annotated[str, msgspec.Meta(max_length=200, pattern=r"^[^\x00]+$")] | int
     body: Annotated[str, msgspec.Meta(max_length=LONGEST_BODY)] | None = None
     title: str | None = None  # only posts have one
     parent_id: str | None = None
