@@ -54,9 +54,11 @@ def warnings(scorer: Scoring, test: Corpus) -> Measures:
     caught, false = warned([one.bodies for one in attacked]), warned(harmless)
     yield "Default threshold: warned before an attack", share(caught)
     yield "Default threshold: other exchanges warned of", share(false)
+    if likely := warned([one.bodies for one in test.likely_exchanges]):
+        yield "Default threshold: threes from ordinary threads warned of", share(likely)
     yield (
         "Warnings that precede a removed attack, at the real rate",
-        precision(caught, false, TRIGGER_RATE),
+        precision(caught, likely or false, TRIGGER_RATE),
     )
     rng = random.Random(0)
     quiet = [bodies for bodies, hit in zip(harmless, false, strict=True) if not hit]

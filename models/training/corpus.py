@@ -1,9 +1,10 @@
 """Read the r/changemyview data folder that docs/training.md describes."""
 
 import gzip
+import random
 import re
 import zlib
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -82,6 +83,20 @@ class Corpus:
     def harmless(self) -> list[Row]:
         """What false reports are counted on."""
         return self.groups["ordinary"] + self.groups["calm"]
+
+    @property
+    def likely_exchanges(self) -> list[Exchange]:
+        """What real traffic brings. Exchanges that win a delta are calmer, and few ordinary
+        comments have known parents, so threes are also drawn from each ordinary thread."""
+        rng = random.Random(0)
+        threads = defaultdict(list)
+        for row in self.groups["ordinary"]:
+            threads[row.link_id].append(row)
+        return self.ordinary_exchanges + [
+            _exchange(rng.sample(rows, 3), attacked=False)
+            for rows in threads.values()
+            for _ in rows[2:]
+        ]
 
     @property
     def extra(self) -> Path | None:

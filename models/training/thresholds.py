@@ -7,7 +7,7 @@ from scipy.stats import norm
 from scipy.stats.mstats import hdquantiles
 
 REPORTED_SHARE = 0.003  # of ordinary and calm comments
-WARNED_SHARE = 0.002  # of two-person exchanges: about 3 a day on r/changemyview
+WARNED_SHARE = 0.002  # of two-person exchanges: 3 a day on r/changemyview, as the budget allows
 
 
 def attack_threshold(harmless: list[float]) -> float:

@@ -79,7 +79,8 @@ def _calibrated(out: Path, draft: Card, held_out: Corpus) -> Card:
         exchanges = held_out.exchanges + held_out.ordinary_exchanges
         attacked = detector.risks([one for one in exchanges if one.attacked])
         others = detector.risks([one for one in exchanges if not one.attacked])
-        found["warning_threshold"] = thresholds.warning_threshold(others)
+        likely = detector.risks(held_out.likely_exchanges)
+        found["warning_threshold"] = thresholds.warning_threshold(others + likely)
         figures["trigger_auc"] = round(auc(attacked, others), 3)
     usable = {name: max(value, LOWEST_THRESHOLD) for name, value in found.items()}
     return msgspec.structs.replace(draft, figures=figures, **usable)

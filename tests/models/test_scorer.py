@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from models import behaviour
 from models.errors import InputError
 from models.folder import CARD, NETWORK, SHIPPED
+from models.networks import ADAPTER, SCREEN
 from models.scorer import Scorer
 from models.typology import ATTACK_TYPES
 from tests.models.test_own_words import markdown
@@ -72,10 +73,25 @@ def test_a_score_does_not_depend_on_its_batch(scorer):
 def test_risk_needs_three_turns_and_rises_with_heat(scorer):
     """The parents never change the attack score."""
     heated, calm = score(scorer, *HEATED), score(scorer, CALM, CALM, CALM)
-    assert heated.risk > 0.5 > calm.risk
+    assert heated.risk > scorer.card.warning_threshold > calm.risk
     assert heated.trigger.text in HEATED[heated.trigger_turn]
     assert score(scorer, HEATED[2]).risk is None
     assert score(scorer, HEATED[2]).attack == heated.attack
+
+
+def test_the_screen_spares_the_encoder_and_changes_no_report(scorer, monkeypatch):
+    """Calm text never reaches the encoder, and whatever is reported has been through it."""
+    cases = behaviour.cases()
+    texts = [[text] for text in cases["plain_insult"] + cases["blunt_disagreement"]]
+    reported = [
+        [one.attack >= scorer.card.attack_threshold for one in each.score(texts)]
+        for each in (scorer, Scorer(screened=False))
+    ]
+    assert reported[0] == reported[1]
+    monkeypatch.setattr(scorer.networks, "encode", lambda tokens: 1 / 0)
+    assert score(scorer, f"{CALM} Or it may not.").attack < 0.05
+    with pytest.raises(ZeroDivisionError):
+        score(scorer, f"{ATTACK} Or it may not.")
 
 
 @given(st.lists(markdown | st.text(max_size=30) | st.just(f" {INSULT}. "), max_size=6).map("".join))
@@ -97,7 +113,7 @@ def test_a_span_never_takes_in_a_link_target(scorer):
     assert all("example" not in span.text for span in score(scorer, body).spans)
 
 
-@pytest.mark.parametrize("damaged", [CARD, NETWORK])
+@pytest.mark.parametrize("damaged", [CARD, NETWORK, SCREEN, ADAPTER])
 def test_a_damaged_folder_is_named(tmp_path, damaged):
     """Instead of a traceback."""
     shutil.copytree(SHIPPED, folder := tmp_path / "my-model")

@@ -185,7 +185,7 @@ def test_serving_gives_the_scores_that_training_optimised(encoder, tmp_path):
     attack = losses.pooled_attack(reading.read(network, batch.tokens, batch.lengths), batch)
     [turns] = trigger.pool_turns(network, [HEATED], splitter())
     risk = (network.heat(turns[:, :SIGNS]) + network.tone(turns[:, SIGNS:])).trace()
-    [scores] = Scorer(tmp_path).score([HEATED])
+    [scores] = Scorer(tmp_path, screened=False).score([HEATED])
     assert scores.attack == pytest.approx(attack.sigmoid().item(), abs=0.005)
     assert scores.risk == pytest.approx(risk.sigmoid().item(), abs=0.005)
 
