@@ -43,7 +43,7 @@ class Sieve:
         np.equal(data, ord("\\"), out=marked)
         marked[:-2] &= np.equal(data, ord("0"), out=other)[2:]
         marked |= np.equal(data, ord("\n"), out=other)
-        return marked.nonzero()[0]
+        return np.flatnonzero(marked)
 
     def _mentions(self, data: np.ndarray) -> Iterator[int]:
         np.bitwise_or(data, _CASE_BIT, out=np.frombuffer(self._folded, np.uint8, len(data)))

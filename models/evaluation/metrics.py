@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -93,8 +94,10 @@ def change(
 ) -> Figure:
     """Between two models' scores of the same positives and negatives, resampled in pairs."""
 
-    def difference(*drawn: ArrayLike) -> float:
-        before, after = (statistic(*map(np.take, sides, drawn)) for sides in (old, new))
+    def difference(*drawn: Any) -> float:
+        before, after = (
+            statistic(np.take(high, drawn[0]), np.take(low, drawn[1])) for high, low in (old, new)
+        )
         return after - before
 
     return resampled(difference, *(range(len(side)) for side in old))

@@ -74,5 +74,5 @@ class Copying(Course):
             else:
                 copied += 0.15 * functional.smooth_l1_loss(output, target)
         suspect = (wanted[0] - SUSPECT - 1).sigmoid()
-        total = copied + functional.binary_cross_entropy_with_logits(doubt, suspect)
+        total: Tensor = copied + functional.binary_cross_entropy_with_logits(doubt, suspect)
         return total * len(hand) / _HAND
