@@ -28,43 +28,49 @@ class Logits(NamedTuple):
     heat: Floats
 
 
-class Networks:
-    def __init__(self, folder: Path, *, screened: bool = True) -> None:
+class Encoder:
+    def __init__(self, folder: Path) -> None:
         with loading(folder):
             self.split = Splitter(
                 Tokenizer.from_file(str(folder / TOKENIZER)),
                 (folder / LEXICON).read_text(encoding="utf-8").split(),
             )
             self._encoder = session(folder / NETWORK)
-            self._screen = session(folder / SCREEN) if screened else None
-            self.adapter: Floats | None = None
+
+    def encode(self, tokens: Sequence[int]) -> tuple[Logits, Floats]:
+        """Also its features. It reads a passage alone, because int8 scales are set by a call's
+        whole input and a score must not depend on its neighbours."""
+        features, *logits = _run(self._encoder, ["features"], tokens)
+        return Logits(*logits), features
+
+
+class Networks(Encoder):
+    def __init__(self, folder: Path, *, screened: bool = True) -> None:
+        super().__init__(folder)
+        self._screened = screened
+        self.adapter: Floats | None = None
+        with loading(folder):
+            self._screen = session(folder / SCREEN)
             if (folder / ADAPTER).exists():
                 self.adapter = np.load(folder / ADAPTER, allow_pickle=False)
                 self.read(self.split("Does it fit the encoder?")[0].tokens.ids)
 
-    def read(self, tokens: Sequence[int]) -> Logits:
-        """What `hominem learn` adds is for the attack alone, and is unknown to the screen."""
-        rough = self._screened(tokens)
+    def read(self, tokens: Sequence[int]) -> tuple[Logits, Floats]:
+        """Also its cues. What `learn` adds is for the attack alone, and unknown to the screen."""
+        rough, cues = self.screen(tokens)
         if self.adapter is None:
-            return rough or self.encode(tokens)[0]
+            return rough or self.encode(tokens)[0], cues
         exact, features = self.encode(tokens)
         return (rough or exact)._replace(
             attack=exact.attack + float(features @ self.adapter),
             attack_words=exact.attack_words,
             attack_types=exact.attack_types,
-        )
+        ), cues
 
-    def encode(self, tokens: Sequence[int]) -> tuple[Logits, Floats]:
-        """By the encoder, with its features. It reads a passage alone, because int8 scales are
-        set by a call's whole input and a score must not depend on its neighbours."""
-        features, *logits = _run(self._encoder, "features", tokens)
-        return Logits(*logits), features
-
-    def _screened(self, tokens: Sequence[int]) -> Logits | None:
-        if self._screen is None:
-            return None
-        doubt, *logits = _run(self._screen, "doubt", tokens)
-        return None if doubt > 0 else Logits(*logits)
+    def screen(self, tokens: Sequence[int]) -> tuple[Logits | None, Floats]:
+        """Its answer unless it is in doubt, and the second opinion's cues."""
+        doubt, cues, *logits = _run(self._screen, ["doubt", "cues"], tokens)
+        return Logits(*logits) if self._screened and doubt <= 0 else None, cues
 
 
 def session(path: Path) -> onnxruntime.InferenceSession:
@@ -76,6 +82,8 @@ def session(path: Path) -> onnxruntime.InferenceSession:
     return onnxruntime.InferenceSession(path, options)
 
 
-def _run(network: onnxruntime.InferenceSession, first: str, tokens: Sequence[int]) -> list[Any]:
-    outputs = network.run((first, *Logits._fields), {"tokens": np.array([tokens], np.int64)})
+def _run(
+    network: onnxruntime.InferenceSession, first: list[str], tokens: Sequence[int]
+) -> list[Any]:
+    outputs = network.run((*first, *Logits._fields), {"tokens": np.array([tokens], np.int64)})
     return [output[0] for output in outputs]

@@ -19,6 +19,8 @@ from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
 _REMEMBERED = 6_000  # comments, about a day of r/changemyview
 _MOST_THREADS = 8
+_OPINION_WEIGHT = 0.5
+_MILDEST_OPINION = -1.0  # so that padding cannot hide a plain attack
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,18 +56,19 @@ class Scorer:
         passages = self.networks.split(body)
         if not passages:
             return _Reading()
+        logits, cues = zip(*(self.networks.read(one.tokens.ids) for one in passages), strict=True)
         attack, attack_words, attack_types, friction, trigger_words, trigger_types, tone, heat = (
-            zip(*(self.networks.read(passage.tokens.ids) for passage in passages), strict=True)
+            zip(*logits, strict=True)
         )
 
         weights, pooled = _attend(np.array(attack))
         lengths = [len(passage.tokens) for passage in passages]
-        diluted = dilution(sum(lengths))
-        score = _sigmoid(pooled - diluted)
+        shift = context(sum(lengths), cues)
+        score = _sigmoid(pooled + shift)
         spans: list[Span] = []
         if score >= LOWEST_THRESHOLD:
             for at in np.argsort(-weights, kind="stable"):
-                if spans and _sigmoid(attack[at] - diluted) < self.card.attack_threshold / 2:
+                if spans and _sigmoid(attack[at] + shift) < self.card.attack_threshold / 2:
                     break
                 types = likely_types(ATTACK_TYPES, attack_types[at])
                 found = highlight(body, passages[at], attack_words[at], float(weights[at]), types)
@@ -81,6 +84,13 @@ class Scorer:
         trigger = highlight(body, passages[at], trigger_words[at], float(weights[at]), types)[0]
         by_turn = np.average(tone, 0, lengths) + weights @ heat
         return _Reading(score, tuple(spans), by_turn.tolist(), float(friction[at]), trigger)
+
+
+def context(tokens: int, cues: Sequence[Floats]) -> float:
+    """What the comment as a whole adds to its passages' attack logits."""
+    pro, contra = np.max(cues, 0).sum(1).tolist()
+    opinion: float = max(pro - contra, _MILDEST_OPINION)
+    return _OPINION_WEIGHT * opinion - dilution(tokens)
 
 
 def dilution(tokens: int) -> float:

@@ -8,17 +8,18 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.architectures.passage_attention import TURNS
+from models.architectures.second_opinion import SecondOpinion
 from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
 SUSPECT = -3.0
-"""An attack logit above this is always the encoder's to give, so the screen reports no one."""
+"""An attack logit above this is always the encoder's to give."""
 _DOUBTFUL = -2.5  # as a logit: the encoder then reads about a fifth of ordinary traffic
 _WORD_WIDTH, _WIDTH = 48, 96
 _SIZES = (1, 1, len(ATTACK_TYPES), 1, len(TRIGGER_TYPES), TURNS, TURNS)
 
 
 class Screen(nn.Module):
-    """Its outputs are `doubt`, then the encoder's. A doubt above 0 calls for the encoder."""
+    """It gives `doubt`, `cues` and the encoder's outputs. Doubt above 0 calls for the encoder."""
 
     vectors: Tensor
 
@@ -33,9 +34,10 @@ class Screen(nn.Module):
         self.heads = nn.Sequential(
             nn.Linear(2 * _WIDTH, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, sum(_SIZES))
         )
+        self.opinion = SecondOpinion(_WORD_WIDTH)
 
     def fold(self) -> None:
-        """Narrow the word vectors once and for all, for export."""
+        """Narrow the word vectors once and for all."""
         self.vectors, self.narrow = self.narrow(self.vectors).detach(), nn.Identity()
 
     def forward(self, tokens: Tensor) -> tuple[Tensor, ...]:
@@ -50,6 +52,6 @@ class Screen(nn.Module):
         if not self.training:
             doubt = torch.maximum(doubt - _DOUBTFUL, attack - SUSPECT)
         return (
-            doubt[:, 0], attack[:, 0], words[..., 0], attack_types,
+            doubt[:, 0], self.opinion(vectors), attack[:, 0], words[..., 0], attack_types,
             friction[:, 0], words[..., 1], trigger_types, tone, heat,
         )  # fmt: skip

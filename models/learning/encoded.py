@@ -11,13 +11,13 @@ from rich.progress import track
 
 from models.highlight import Floats
 from models.networks import Networks
-from models.scorer import dilution
+from models.scorer import context
 
 
 class Encoded(NamedTuple):
     """One row a passage."""
 
-    logits: Floats  # less the allowance for the comment's length
+    logits: Floats  # with what the comment as a whole adds
     features: Floats
 
     def logit(self, adapter: Floats) -> float:
@@ -37,7 +37,8 @@ def encode(networks: Networks, bodies: Sequence[str], title: str) -> list[Encode
         passages = [passage.tokens.ids for passage in networks.split(body)]
         logits, features = zip(*map(networks.encode, passages), strict=True)
         attacks = np.array([each.attack for each in logits])
-        return Encoded(attacks - dilution(sum(map(len, passages))), np.array(features))
+        cues = [networks.screen(tokens)[1] for tokens in passages]
+        return Encoded(attacks + context(sum(map(len, passages)), cues), np.array(features))
 
     console = Console(stderr=True)
     threads = ThreadPoolExecutor(os.cpu_count())

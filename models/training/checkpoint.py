@@ -36,6 +36,7 @@ def save(folder: Path, at: Progress, network: nn.Module, optimizer: Optimizer) -
     tensors = {f"network/{name}": value for name, value in network.state_dict().items()}
     for number, state in optimizer.state_dict()["state"].items():
         tensors |= {f"{number}/{name}": value for name, value in state.items()}
+    folder.mkdir(exist_ok=True)
     partial = (folder / NAME).with_suffix(".partial")
     save_file(tensors, partial, {"progress": msgspec.json.encode(at).decode()})
     partial.replace(folder / NAME)

@@ -53,7 +53,8 @@ def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
     split.tokenizer.save(str(out / TOKENIZER), pretty=False)
     (out / LEXICON).write_text("\n".join(split.lexicon) + "\n", encoding="utf-8")
     bodies = [text.body for text in texts] + [body for one in exchanges for body in one.bodies]
-    train_screen(out, bodies, network.encoder.get_input_embeddings().weight.detach(), recipe)
+    vectors = network.encoder.get_input_embeddings().weight.detach()
+    train_screen(out, bodies, training, vectors, recipe)
     return Card(
         tasks=("attack", "trigger") if triggers else ("attack",),
         recipe=dataclasses.asdict(recipe),

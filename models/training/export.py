@@ -51,7 +51,7 @@ def export_rater(network: TitleEncoder, path: Path) -> None:
 def export_screen(screen: Screen, path: Path) -> None:
     """Only its word vectors are large enough to be worth rounding."""
     with _quiet():
-        model = _graph(screen, ["doubt", *Logits._fields])
+        model = _graph(screen, ["doubt", "cues", *Logits._fields])
         quantize_dynamic(model, path, op_types_to_quantize=["Gather"])
 
 

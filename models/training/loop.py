@@ -3,6 +3,7 @@
 import random
 import time
 from abc import ABC, abstractmethod
+from bisect import bisect
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -86,3 +87,13 @@ def by_length(
     order = sorted(among, key=lambda number: lengths[number] * rng.uniform(0.85, 1.15))
     hands = [order[start : start + size] for start in range(0, len(order), size)]
     return rng.sample(hands, len(hands))
+
+
+def of_like_length(
+    these: list[int], among: list[int], lengths: Sequence[int], rng: random.Random
+) -> list[int]:
+    """One for each of these, so that length alone tells nothing."""
+    order = sorted(rng.sample(among, len(among)), key=lengths.__getitem__)
+    reach = max(len(order) // 20, 5)
+    places = (bisect(order, lengths[number], key=lengths.__getitem__) for number in these)
+    return [rng.choice(order[max(at - reach, 0) : at + reach]) for at in places]

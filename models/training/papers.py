@@ -1,8 +1,6 @@
 """Train one of the papers' models, for one task."""
 
 import random
-from bisect import bisect
-from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 from pathlib import Path
@@ -15,7 +13,7 @@ from models.architectures.words import Text, WordNetwork, collate
 from models.folder import RATINGS, Card, Task
 from models.paper_folder import architecture, save_network
 from models.training.corpus import Corpus
-from models.training.loop import Course, by_length, fit
+from models.training.loop import Course, by_length, fit, of_like_length
 from models.training.plan import Plan
 from models.training.ratings import rating_licences, to_learn
 from models.training.split import fingerprint, fingerprints
@@ -120,7 +118,7 @@ class _Texts(Course):
             classes = ([n for n in chosen if self._targets[n] == label] for label in (0, 1))
             fewer, more = sorted(classes, key=len)
             if self._task == "attack":
-                chosen = fewer + _of_like_length(fewer, more, self._lengths, rng)
+                chosen = fewer + of_like_length(fewer, more, self._lengths, rng)
             else:
                 chosen = fewer + rng.sample(more, len(fewer))
         return by_length(chosen, self._lengths, _BATCH, rng)
@@ -128,13 +126,3 @@ class _Texts(Course):
     def loss(self, hand: list[int]) -> Tensor:
         targets = torch.tensor([self._targets[number] for number in hand])
         return self.network.loss(collate([self._inputs[number] for number in hand]), targets)
-
-
-def _of_like_length(
-    these: list[int], among: list[int], lengths: Sequence[int], rng: random.Random
-) -> list[int]:
-    """One for each of these, so that length alone tells nothing."""
-    order = sorted(rng.sample(among, len(among)), key=lengths.__getitem__)
-    reach = max(len(order) // 20, 5)
-    places = (bisect(order, lengths[number], key=lengths.__getitem__) for number in these)
-    return [rng.choice(order[max(at - reach, 0) : at + reach]) for at in places]

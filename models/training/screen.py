@@ -16,32 +16,40 @@ from torch import Tensor
 from torch.nn import functional
 
 from models.architectures.screen import SUSPECT, Screen
-from models.networks import SCREEN, Logits, Networks
+from models.networks import SCREEN, Encoder, Logits
+from models.training.corpus import Corpus
 from models.training.export import export_screen
 from models.training.loop import Course, fit
 from models.training.recipe import Recipe
+from models.training.second_opinion import Removals
 
 _HAND = 64
 Taught = dict[tuple[int, ...], Logits]
 
 
-def train_screen(folder: Path, bodies: Sequence[str], vectors: Tensor, recipe: Recipe) -> None:
-    """Adds one to a folder that holds the exported encoder."""
-    taught = teach(Networks(folder, screened=False), bodies)
+def train_screen(
+    folder: Path, bodies: Sequence[str], training: Corpus, vectors: Tensor, recipe: Recipe
+) -> None:
+    """Adds one, with its second opinion, to a folder that holds the exported encoder."""
+    encoder = Encoder(folder)
+    taught = teach(encoder, bodies)
     torch.manual_seed(recipe.seed)
     screen = Screen(vectors)
-    (unfinished := folder / "screen").mkdir(exist_ok=True)
-    fit(Copying(screen, taught, recipe.seed, 2 * recipe.epochs), unfinished)
+    seed, epochs = recipe.seed, 2 * recipe.epochs
+    copying, removals = folder / "copying", folder / "removals"
+    fit(Copying(screen, taught, seed, epochs), copying)
     screen.fold()
+    fit(Removals(screen, training, encoder.split, seed, epochs), removals)
     export_screen(screen, folder / SCREEN)
-    shutil.rmtree(unfinished)
+    shutil.rmtree(copying)
+    shutil.rmtree(removals)
 
 
-def teach(networks: Networks, bodies: Sequence[str]) -> Taught:
+def teach(encoder: Encoder, bodies: Sequence[str]) -> Taught:
     """What the encoder says of each passage."""
-    passages = sorted({tuple(p.tokens.ids) for body in bodies for p in networks.split(body)})
+    passages = sorted({tuple(p.tokens.ids) for body in bodies for p in encoder.split(body)})
     with ThreadPoolExecutor(torch.get_num_threads()) as threads:
-        found = threads.map(networks.read, passages)
+        found = (logits for logits, _ in threads.map(encoder.encode, passages))
         shown = track(found, "Screen", len(passages), console=Console(stderr=True))
         return dict(zip(passages, shown, strict=True))
 
@@ -62,7 +70,7 @@ class Copying(Course):
         return rng.sample(hands, len(hands))
 
     def loss(self, hand: list[int]) -> Tensor:
-        doubt, *outputs = self.network(torch.tensor([self._passages[number] for number in hand]))
+        doubt, _, *outputs = self.network(torch.tensor([self._passages[n] for n in hand]))
         columns = zip(*(self._logits[number] for number in hand), strict=True)
         wanted = [torch.from_numpy(np.array(column)) for column in columns]
         copied = doubt.new_zeros(())

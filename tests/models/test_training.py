@@ -174,17 +174,18 @@ def test_an_interrupted_run_resumes_to_the_same_weights(encoder, tmp_path, monke
         fitted("cut", replace(recipe, seed=1))
 
 
-def test_serving_gives_the_scores_that_training_optimised(encoder, tmp_path):
+def test_serving_gives_the_scores_that_training_optimised(encoder, tmp_path, monkeypatch):
     """Pooling in torch and in numpy agree, up to the rounding of int8."""
     torch.manual_seed(0)
     network = PassageAttention(encoder).eval()
-    for name in ("card.json", "lexicon.txt", "tokenizer.json"):
+    for name in ("card.json", "lexicon.txt", "screen.onnx", "tokenizer.json"):
         (tmp_path / name).write_bytes((SHIPPED / name).read_bytes())
     export(network, tmp_path / "network.onnx")
     batch = collate(encode(Text(HEATED[2], attack=True), splitter()), torch.device("cpu"))
     attack = losses.pooled_attack(reading.read(network, batch.tokens, batch.lengths), batch)
     [turns] = trigger.pool_turns(network, [HEATED], splitter())
     risk = (network.heat(turns[:, :SIGNS]) + network.tone(turns[:, SIGNS:])).trace()
+    monkeypatch.setattr("models.scorer._OPINION_WEIGHT", 0)
     [scores] = Scorer(tmp_path, screened=False).score([HEATED])
     assert scores.attack == pytest.approx(attack.sigmoid().item(), abs=0.005)
     assert scores.risk == pytest.approx(risk.sigmoid().item(), abs=0.005)
