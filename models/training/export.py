@@ -26,6 +26,7 @@ def export(network: PassageAttention, path: Path) -> None:
             op_types_to_quantize=["MatMul", "Gather"],
             nodes_to_quantize=_large(model, network),
             per_channel=True,
+            reduce_range=True,  # or the fast sums of x86 processors without VNNI would overflow
         )
     onnx.checker.check_model(path)
 
