@@ -4,7 +4,7 @@ The community is Wikipedia's talk pages (WikiTactics), of which the shipped mode
 """
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated
 
@@ -50,32 +50,30 @@ def gain(statistic: Statistic, sides: Sequence[Sequence[Encoded]], adapter: Floa
 def main(data: Annotated[Path, typer.Option()], seed: int = 0) -> None:
     rng = random.Random(seed)
     networks = Networks(SHIPPED)
-    turns = [
-        t for t in read_rows(data / "extra/wikitactics.jsonl.gz", Turn) if networks.split(t.text)
-    ]
-    kinds = (1, 0)
-    attacks, others = (
-        rng.sample([t.text for t in turns if t.split == "train" and t.ad_hominem == kind], 285)
-        for kind in kinds
-    )
-    held = [
-        [t.text for t in turns if t.split != "train" and t.ad_hominem == kind] for kind in kinds
-    ]
-    groups = load_corpus(data).only("test").groups
-    cmv = [
-        [row.body for row in rows if networks.split(row.body)]
-        for rows in (groups["attack"], groups["calm"])
-    ]
-    there, home, (high, low) = (
-        [encode(networks, side, "Reading") for side in sides]
-        for sides in (held, cmv, (attacks, others))
-    )
 
-    def verdicts(count: int, wrong: int = 0) -> list[tuple[Encoded, bool]]:
-        given = [(one, True) for one in high[:count]] + [(one, False) for one in low[: 300 - count]]
+    def read(bodies: Iterable[str]) -> list[Encoded]:
+        return encode(networks, list(filter(networks.split, bodies)), "Reading")
+
+    turns = read_rows(data / "extra/wikitactics.jsonl.gz", Turn)
+    kinds = [[t for t in turns if t.ad_hominem == k and networks.split(t.text)] for k in (1, 0)]
+    high, low = (read(rng.sample([t.text for t in k if t.split == "train"], 285)) for k in kinds)
+    there = [read(turn.text for turn in kind if turn.split != "train") for kind in kinds]
+    corpus = load_corpus(data)
+    test, validation = (
+        [read(row.body for row in part.groups[group]) for group in ("attack", "calm")]
+        for part in (corpus.only("test"), corpus.only("validation"))
+    )
+    measures = {
+        "AUC there": (auc, there),
+        "CMV recall at 1%, test": (recall_at(0.01), test),
+        "The same, validation": (recall_at(0.01), validation),
+    }
+
+    def verdicts(attacks: int, wrong: int = 0) -> list[tuple[Encoded, bool]]:
+        given = [(one, n < attacks) for n, one in enumerate(high[:attacks] + low[: 300 - attacks])]
         rng.shuffle(given)
         return rng.sample(
-            [(one, attack != (n < wrong)) for n, (one, attack) in enumerate(given)], 300
+            [(one, truth != (n < wrong)) for n, (one, truth) in enumerate(given)], 300
         )
 
     fits: dict[str, Fit] = {"learn": Fitter(networks), "plain tuning": plainly}
@@ -88,19 +86,9 @@ def main(data: Annotated[Path, typer.Option()], seed: int = 0) -> None:
     }.items():
         for method, fit in fits.items():
             adapter = fit(*zip(*given, strict=True))
-            rows.append(
-                (name, method, gain(auc, there, adapter), gain(recall_at(0.01), home, adapter))
-            )
-    sizes = [" + ".join(str(len(side)) for side in sides) for sides in (there, home)]
-    print_table(
-        (
-            "300 verdicts",
-            "Method",
-            f"AUC there (n = {sizes[0]})",
-            f"CMV recall at 1% (n = {sizes[1]})",
-        ),
-        rows,
-    )
+            rows.append((name, method, *(gain(*one, adapter) for one in measures.values())))
+    titles = (f"{name} ({len(a)} + {len(b)})" for name, (_, (a, b)) in measures.items())
+    print_table(("300 verdicts", "Method", *titles), rows)
 
 
 if __name__ == "__main__":
