@@ -4,6 +4,7 @@ The encoder judges each passage alone, as the labelled spans taught it. This lea
 moderators removed, errs elsewhere, and so sorts the encoder's highest scores better.
 """
 
+import torch
 from torch import Tensor, nn
 
 _FILTERS = 64  # of each kind
@@ -23,4 +24,4 @@ class SecondOpinion(nn.Module):
         cues: Tensor = self.filters(vectors.transpose(1, 2)).relu()
         if mask is not None:
             cues = cues * mask[:, None]
-        return _SCALE * cues.amax(2).unflatten(1, (2, _FILTERS))
+        return _SCALE * torch.unflatten(cues.amax(2), 1, (2, _FILTERS))
