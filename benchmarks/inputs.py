@@ -39,7 +39,7 @@ def in_threads(bodies: Sequence[str], seed: int = 0) -> list[Thing]:
 
 def real_bodies(data: Path, count: int, groups: Iterable[str] = ("ordinary",)) -> list[str]:
     """Repeated as needed, each round with its own ending so that nothing is scored from a cache."""
-    from models.training.corpus import load_corpus
+    from models.training.data_folder import load_corpus
 
     bodies = [
         row.body

@@ -20,7 +20,7 @@ from models.highlight import Floats
 from models.learning.adapter import Fitter
 from models.learning.encoded import Encoded, encode
 from models.networks import Networks
-from models.training.corpus import load_corpus, read_rows
+from models.training.data_folder import load_corpus, read_rows
 
 Fit = Callable[[Sequence[Encoded], Sequence[bool]], Floats]
 

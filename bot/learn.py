@@ -38,7 +38,7 @@ def show(archives: Sequence[str], config: Config, out: Path) -> bool:
     # It does the old one's tasks in the old one's place, so any other model stays in force.
     folders = config.model_folders
     new = [out if one == base else one for one in folders] if base in folders else [out, *folders]
-    back = f"set it back to\n  {_line(folders)}" if folders else "delete it."
+    back = f"set it back to\n  {_line(folders)}" if folders else "take that line out."
     terminal.out.print(
         f"Recommended. Put this line at the top of the config, and restart the bot:\n  {_line(new)}"
         f"\nTo go back, {back}",

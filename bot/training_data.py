@@ -7,7 +7,8 @@ from bot.comment import Post
 from bot.policy import unreadable
 from models.errors import InputError
 from models.folder import RATINGS, Task
-from models.training.corpus import Corpus, is_data_folder, load_corpus
+from models.training.corpus import Corpus, is_data_folder
+from models.training.data_folder import load_corpus
 from models.training.labelled import Labelled, corpus_of, rated_titles
 
 

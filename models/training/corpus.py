@@ -1,32 +1,23 @@
-"""Read the r/changemyview data folder that docs/training.md describes."""
+"""Labelled comments, exchanges and titles, and the parts of them that each job may use."""
 
-import gzip
 import random
-import re
-import zlib
 from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal
 
 import msgspec
 
-from models.errors import InputError
 from models.folder import RATINGS, Card, Task
-from models.notices import BOTS, PLACEHOLDERS, reads_like_notice
 from models.training.split import Part, fingerprint, part_of
 
-T = TypeVar("T")
 Group = Literal["attack", "heated", "calm", "ordinary", "bad_tone"]
 
-ORDINARY = ("cmv-2020-scrape", "cmv-tan-sample", "cmv-pushshift-sample", "cmv-discourse-one-tree")
-_CHAINS = "cmv-chains.jsonl.gz"
-_TITLES = ("cmv-titles-rated.jsonl.gz", "cmv-titles.jsonl.gz")
+CHAINS = "cmv-chains.jsonl.gz"
 _FEWEST = 20  # examples of each kind
 _FEWEST_BY_PART: dict[Part, int] = {"train": 10, "validation": 2}
 _Rating = Annotated[float, msgspec.Meta(ge=0, le=2)]
-_QUOTE_TAG = re.compile(r"<quote>.*?</quote>", re.DOTALL)
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -39,11 +30,6 @@ class Row(msgspec.Struct, frozen=True):
     violated_rule: int = 0
 
 
-class _Chain(msgspec.Struct):
-    context: tuple[str, str, str]
-    outcome: Literal["attack", "delta"]
-
-
 @dataclass(frozen=True)
 class Exchange:
     """Three turns, oldest first, and whether an attack came next."""
@@ -51,6 +37,10 @@ class Exchange:
     turns: tuple[Row, ...]
     attacked: bool
     top_level: bool
+
+    @classmethod
+    def of(cls, turns: list[Row], attacked: bool) -> "Exchange":
+        return cls(tuple(turns), attacked, (turns[0].parent_id or "").startswith("t3_"))
 
     @property
     def bodies(self) -> list[str]:
@@ -93,14 +83,14 @@ class Corpus:
         for row in self.groups["ordinary"]:
             threads[row.link_id].append(row)
         return self.ordinary_exchanges + [
-            _exchange(rng.sample(rows, 3), attacked=False)
+            Exchange.of(rng.sample(rows, 3), attacked=False)
             for rows in threads.values()
             for _ in rows[2:]
         ]
 
     @property
     def extra(self) -> Path | None:
-        return _extra(self.source) if is_data_folder(self.source) else None
+        return extra_in(self.source) if is_data_folder(self.source) else None
 
     def licence(self, sets: str) -> dict[str, str]:
         """For a card: of these sets of the data folder, or else of the user's own data."""
@@ -189,99 +179,9 @@ class Corpus:
 
 
 def is_data_folder(path: Path) -> bool:
-    return (path / _CHAINS).exists()
+    return (path / CHAINS).exists()
 
 
-def _extra(folder: Path) -> Path | None:
+def extra_in(folder: Path) -> Path | None:
     """The folder of further sets, which the data folder may do without."""
     return folder / "extra" if (folder / "extra").is_dir() else None
-
-
-def read_rows(path: Path, row: type[T]) -> list[T]:
-    try:
-        with gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb") as file:
-            lines = file.read().splitlines()
-    except (OSError, EOFError, zlib.error) as error:
-        raise InputError(f"{path}: {getattr(error, 'strerror', None) or error}") from error
-    decoder, rows = msgspec.json.Decoder(row, strict=False), []
-    for number, line in enumerate(lines, 1):
-        try:
-            if text := line.decode("utf-8-sig").strip():
-                rows.append(decoder.decode(text))
-        except (UnicodeDecodeError, msgspec.DecodeError) as error:
-            raise InputError(f"{path}:{number}: {error}") from error
-    return rows
-
-
-def read_extra(extra: Path | None, name: str, row: type[T]) -> list[T]:
-    return read_rows(extra / f"{name}.jsonl.gz", row) if extra else []
-
-
-def load_corpus(folder: Path) -> Corpus:
-    threads = _comments(read_rows(folder / "cmv-threads.jsonl.gz", Row))
-    chains = read_rows(folder / _CHAINS, _Chain)
-    extra = _extra(folder)
-    ordinary = {
-        name: row
-        for source in ORDINARY
-        for name, row in _comments(read_extra(extra, source, Row)).items()
-    }
-    bad_tone = _comments(read_extra(extra, "cmv-discourse-bad-tone", Row))
-
-    def standing(outcome: str) -> list[Row]:
-        names = {name for chain in chains if chain.outcome == outcome for name in chain.context}
-        return [row for name, row in threads.items() if name in names and row.violated_rule != 2]
-
-    # One thread is in both sets. It counts as ordinary traffic alone.
-    ordinary_links = {row.link_id for row in ordinary.values()}
-    groups: dict[Group, list[Row]] = {
-        "attack": [row for row in threads.values() if row.violated_rule == 2],
-        "heated": standing("attack"),
-        "calm": standing("delta"),
-        "ordinary": list(ordinary.values()),
-        "bad_tone": [
-            row
-            for name, row in bad_tone.items()
-            if row.link_id not in ordinary_links and name not in threads
-        ],
-    }
-    # The bot scores only exchanges of three comments, so those that open with the post go.
-    exchanges = [
-        _exchange([threads[name] for name in chain.context], chain.outcome == "attack")
-        for chain in chains
-        if all(name in threads for name in chain.context)
-    ]
-    files = [folder / name for name in _TITLES if (folder / name).exists()]
-    titles = [one for file in files for one in read_rows(file, Title)]
-    return Corpus(folder, groups, exchanges, _two_person_exchanges(ordinary), titles)
-
-
-def _comments(rows: list[Row]) -> dict[str, Row]:
-    """The comments that the bot would score, by fullname, with tagged quotations blanked out."""
-    return {
-        f"t1_{row.id}": msgspec.structs.replace(row, body=_QUOTE_TAG.sub(_blank, row.body))
-        for row in rows
-        if row.body
-        and row.body not in PLACEHOLDERS
-        and not (row.distinguished or reads_like_notice(row.body))
-        and (row.author or "").lower() not in BOTS
-    }
-
-
-def _blank(quotation: re.Match[str]) -> str:
-    """A Markdown quote of the same length, so that labelled offsets still hold."""
-    return "\n\n>".ljust(len(quotation[0]) - 2, "x") + "\n\n"
-
-
-def _exchange(turns: list[Row], attacked: bool) -> Exchange:
-    return Exchange(tuple(turns), attacked, (turns[0].parent_id or "").startswith("t3_"))
-
-
-def _two_person_exchanges(comments: dict[str, Row]) -> list[Exchange]:
-    return [
-        _exchange([first, second, third], attacked=False)
-        for third in comments.values()
-        if (second := comments.get(third.parent_id or ""))
-        and (first := comments.get(second.parent_id or ""))
-        and first.author == third.author != second.author
-    ]

@@ -7,7 +7,8 @@ from collections import Counter
 import msgspec
 
 from models.training.burying import buried, plain_attacks
-from models.training.corpus import Corpus, read_extra
+from models.training.corpus import Corpus
+from models.training.data_folder import read_extra
 from models.training.marks import RUDE, Text, load_marks, load_pairs
 from models.training.split import fingerprint
 

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import msgspec
 
 from models.errors import InputError
-from models.training.corpus import Corpus, Exchange, Row, Title, read_rows
+from models.training.corpus import Corpus, Exchange, Row, Title
+from models.training.data_folder import read_rows
 from models.training.split import fingerprint
 
 

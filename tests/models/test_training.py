@@ -22,7 +22,7 @@ from models.passages import Splitter
 from models.scorer import Scorer
 from models.training import checkpoint, default, examples, loop, losses, reading, trigger
 from models.training.batches import collate, encode
-from models.training.corpus import ORDINARY, load_corpus
+from models.training.data_folder import ORDINARY, load_corpus
 from models.training.examples import EXTRA, gather
 from models.training.export import export
 from models.training.marks import Text, load_pairs
