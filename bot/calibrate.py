@@ -12,9 +12,8 @@ from msgspec import Struct
 from bot import terminal
 from bot.archive.selection import select
 from bot.config import Config, subreddit_name
-from bot.replay import replaying
+from bot.replay import replayed
 from bot.store import Store
-from bot.store.spool import Spool
 from bot.workload import FEWEST_DAYS, FEWEST_REPORTS, Forecast, Traffic, traffic
 from models.errors import InputError
 from models.folder import Card
@@ -51,9 +50,8 @@ def show(
     scorer = load_scorer(config.model_folders)
     subreddit = subreddit_name(typed) if typed else None
     if archives:
-        with replaying(spool := Spool(), config) as replay:
-            replay.read(archives, select([subreddit] if subreddit else None, None, None))
-            replay.finish(scorer)
+        selection = select([subreddit] if subreddit else None, None, None)
+        spool = replayed(archives, config, selection, scorer)
         found = calibrate(spool, config, scorer.card, per_day, subreddit)
     else:
         store = Store.open(Path(config.database), create=False)
@@ -104,7 +102,7 @@ def calibrate(
         forecast=forecast,
         attacks=len(attacks),
         caught=chosen.caught,
-        current=tried(rules.attack_threshold or card.attack_threshold),
+        current=tried(rules.attack_threshold_for(card)),
         config=lines,
     )
 

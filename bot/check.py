@@ -44,8 +44,8 @@ def check_link(url: str, config: Config) -> Checked:
     database = Path(config.database)
     case = Store.open(database).cases(config, [name]).get(name) if database.exists() else None
     if case and case.comment.body is not None:
-        threshold = config.rules(case.comment.subreddit).attack_threshold
-        return Checked(case.verdict, threshold or scorer.card.attack_threshold, case)
+        threshold = config.rules(case.comment.subreddit).attack_threshold_for(scorer.card)
+        return Checked(case.verdict, threshold, case)
     chain = _fetch(name, config)
     checked = _judge(chain, config.rules(chain[-1].subreddit), scorer)
     if not case:
@@ -72,7 +72,7 @@ def _fetch(name: str, config: Config) -> tuple[Comment, ...]:
 
 def _judge(chain: tuple[Comment, ...], rules: Rules, scorer: Scoring) -> Checked:
     """With no budget used up. A skipped comment is still scored, if a model may read it."""
-    threshold = rules.attack_threshold or scorer.card.attack_threshold
+    threshold = rules.attack_threshold_for(scorer.card)
     skipped = skip(chain[-1], rules)
     if skipped and unreadable(chain[-1]):
         return Checked(Verdict(chain, None, skipped), threshold)

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from models.errors import InputError
-from models.folder import Threshold
+from models.folder import Card, Threshold
 
 DEFAULT_FILE = Path("hominem.toml")
 _SLOWEST_POLL = 300  # seconds; the watchdog must hear of a poll well within its 15 minutes
@@ -32,6 +32,9 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     warnings_per_day: _Count = 3
     ignore_users: frozenset[str] = frozenset()
     attack_rules: tuple[Annotated[int, Meta(ge=1, le=99)], ...] | None = None  # None: as known
+
+    def attack_threshold_for(self, card: Card) -> float:
+        return self.attack_threshold or card.attack_threshold
 
 
 class Account(Struct, frozen=True, forbid_unknown_fields=True):

@@ -97,7 +97,7 @@ def decide(
     """Decide on the last comment of `chain`. Few comments need `history`, so it is asked lazily."""
     comment = chain[-1]
     action: Action
-    if scores.attack >= (rules.attack_threshold or card.attack_threshold):
+    if scores.attack >= rules.attack_threshold_for(card):
         action, why, reason = "report", "over_threshold", attack_reason(scores.spans[0])
     elif scores.trigger and (scores.risk or 0) >= (
         rules.warning_threshold or card.warning_threshold

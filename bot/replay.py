@@ -23,12 +23,17 @@ from models.scores import Scoring
 _MOST_COMPLAINTS = 100
 
 
-def replayed(sources: Sequence[Source], config: Config) -> Spool:
+def replayed(
+    sources: Sequence[Source],
+    config: Config,
+    selection: Selection = EVERYTHING,
+    scorer: Scoring | None = None,
+) -> Spool:
     """Scored and decided, in a temporary store. Its `problems` counts what could not be read."""
-    scorer = load_scorer(config.model_folders)
+    scorer = scorer or load_scorer(config.model_folders)
     spool = Spool()
     with replaying(spool, config) as replay:
-        replay.read(sources)
+        replay.read(sources, selection)
         replay.finish(scorer)
     return spool
 
@@ -58,7 +63,7 @@ class Replay:
         self._progress = progress
         self._task = progress.add_task("Reading", total=None)
 
-    def read(self, sources: Sequence[Source], selection: Selection = EVERYTHING) -> None:
+    def read(self, sources: Sequence[Source], selection: Selection) -> None:
         spool = self._spool
         done = self._checkpoint.kept_files() if self._checkpoint else []
         for problems, complaints in done:

@@ -52,9 +52,9 @@ def write_html(store: Store, config: Config, card: Card, path: Path) -> None:
         file.write(html)
 
 
-def write_csv(store: Store, path: Path, config: Config | None = None) -> None:
+def write_csv(store: Store, path: Path, config: Config) -> None:
     """The config says which rules count towards `outcome`."""
-    rows = _flagged(store.cases(config or Config()).values())
+    rows = _flagged(store.cases(config).values())
     with _written(path, "utf-8-sig") as file:  # Excel knows UTF-8 only by this mark
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
         writer.writerow(_COLUMNS)

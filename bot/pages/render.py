@@ -81,7 +81,7 @@ def page(
         scorecard=scorecard(cases),
         familiar=familiar,
         judged=bool(review) or any(case.ruling.state or case.is_attack for case in cases),
-        curves=curves(seen, attacks, rules.attack_threshold or card.attack_threshold),
+        curves=curves(seen, attacks, rules.attack_threshold_for(card)),
         rows=rows[:MOST_ROWS],
         left_out=max(0, len(rows) - MOST_ROWS),
         weights=card.id,

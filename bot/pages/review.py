@@ -161,8 +161,7 @@ def _posted(kind: type[T]) -> T:
 
 def _views(store: Store, config: Config, scorer: Scoring) -> tuple[list[Case], dict[str, _View]]:
     lowest = min(
-        config.rules(name).attack_threshold or scorer.card.attack_threshold
-        for name in store.followed() or [""]
+        config.rules(name).attack_threshold_for(scorer.card) for name in store.followed() or [""]
     )
     near = store.near_misses(lowest / 2, _MOST_NEAR_MISSES)
     heating = store.likely_to_turn(time.time(), _MOST_THREADS)

@@ -19,7 +19,7 @@ def study(sources: Sequence[Source], selection: Selection, config: Config) -> St
 
     @cache
     def threshold(subreddit: str | None) -> float:
-        return config.rules(subreddit).attack_threshold or scorer.card.attack_threshold
+        return config.rules(subreddit).attack_threshold_for(scorer.card)
 
     trees = Trees()
     with replaying(trees, config) as replay:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from models.evaluation.attack import Measures
 from models.evaluation.detector import ours
 from models.evaluation.metrics import auc, change, recall_at
+from models.evaluation.trigger import by_outcome
 from models.folder import Task
 from models.scorer import Scorer
 from models.training.corpus import Corpus
@@ -19,7 +20,7 @@ def screening(folder: Path, unseen: Corpus, tasks: list[Task]) -> Measures:
         old, new = ([one.of(unseen.groups[group]) for group in ("attack", "calm")] for one in both)
         yield "Change in recall with 1% of calm flagged", change(recall_at(0.01), old, new)
     if "trigger" in tasks:
-        sides = [[one for one in unseen.exchanges if one.attacked == end] for end in (True, False)]
+        sides = by_outcome(unseen.exchanges)
         old, new = ([one.risks(side) for side in sides] for one in both)
         yield "Change in trigger accuracy", change(_accuracy, old, new)
         yield "Change in trigger AUC", change(auc, old, new)

@@ -5,14 +5,22 @@ from collections.abc import Sequence
 
 import msgspec
 import numpy as np
-from numpy.typing import ArrayLike
 from scipy.optimize import linear_sum_assignment
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from models.evaluation.attack import MOST_PAIRS, Measures, at_most
 from models.evaluation.detector import Detector
-from models.evaluation.metrics import Figure, accuracy, auc, best_cut, precision, resampled, share
+from models.evaluation.metrics import (
+    Figure,
+    accuracy,
+    auc,
+    best_cut,
+    change,
+    precision,
+    resampled,
+    share,
+)
 from models.own_words import own_words
 from models.scores import Rating, Scoring
 from models.training.corpus import Corpus, Exchange
@@ -88,12 +96,8 @@ def gain_from_ratings(detector: Detector, rater: Rating, corpus: Corpus) -> Figu
         )
         for columns in (inputs, inputs[:, :1])
     )
-
-    def gain(first: ArrayLike, second: ArrayLike) -> float:
-        left, right = np.asarray(first), np.asarray(second)
-        return auc(rated[left], rated[right]) - auc(plain[left], plain[right])
-
-    return resampled(gain, range(len(sides[0])), range(len(sides[0]), len(exchanges)))
+    count = len(sides[0])
+    return change(auc, (plain[:count], plain[count:]), (rated[:count], rated[count:]))
 
 
 def matched(exchanges: list[Exchange]) -> tuple[list[Exchange], list[Exchange]]:
