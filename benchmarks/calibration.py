@@ -18,9 +18,9 @@ from rich.table import Table
 
 from bot.comment import DAY
 from bot.config import Config
-from bot.records import Scored
-from bot.replay import replayed
-from bot.workload import WEEK, traffic
+from bot.feedback.workload import WEEK, traffic
+from bot.replay.replaying import replayed
+from bot.store.scores import Scored
 
 _THREAD_LIFE = 3  # days; later comments are left out
 _DAILY_SWING = 0.3  # the standard deviation of the log of a day's volume
@@ -76,7 +76,7 @@ def coverage(
 
 def threads_in(archives: Sequence[str]) -> list[Thread]:
     by_submission = defaultdict(list)
-    for one in replayed(archives, Config()).scored(None):
+    for one in replayed(archives, Config()).scores.oldest_first(None):
         if one.created and one.submission:
             by_submission[one.submission].append((one.created, one.attack))
     return [

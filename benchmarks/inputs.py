@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from models import behaviour
+from models.data import behaviour
 
 Thing = dict[str, Any]
 SECONDS_APART = 86_400 / 5_500  # r/changemyview's pace
@@ -39,7 +39,7 @@ def in_threads(bodies: Sequence[str], seed: int = 0) -> list[Thing]:
 
 def real_bodies(data: Path, count: int, groups: Iterable[str] = ("ordinary",)) -> list[str]:
     """Repeated as needed, each round with its own ending so that nothing is scored from a cache."""
-    from models.training.data_folder import load_corpus
+    from models.data.data_folder import load_corpus
 
     bodies = [
         row.body

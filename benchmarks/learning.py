@@ -13,14 +13,15 @@ import numpy as np
 import typer
 from scipy.special import expit
 
-from models.evaluation.metrics import Figure, Statistic, auc, change, recall_at
+from models.auc import auc
+from models.data.data_folder import load_corpus, read_rows
+from models.evaluation.metrics import Figure, Statistic, change, recall_at
 from models.evaluation.tables import print_table
-from models.folder import SHIPPED
-from models.highlight import Floats
 from models.learning.adapter import Fitter
 from models.learning.encoded import Encoded, encode
-from models.networks import Networks
-from models.training.data_folder import load_corpus, read_rows
+from models.serving.folder import SHIPPED
+from models.serving.highlight import Floats
+from models.serving.networks import Networks
 
 Fit = Callable[[Sequence[Encoded], Sequence[bool]], Floats]
 

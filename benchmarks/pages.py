@@ -13,13 +13,13 @@ from rich import print
 from benchmarks.inputs import in_threads, write_archive, written_bodies
 from bot.archive import DEMO
 from bot.config import Account, Config
-from bot.follower import Follower
-from bot.pages.files import write_html
-from bot.pages.review import create_app
-from bot.reddit import Reddit
-from bot.replay import replayed
+from bot.daemon.jobs import Jobs
+from bot.output.pages.files import write_html
+from bot.reddit.client import Reddit
+from bot.replay.replaying import replayed
+from bot.review.server import create_app
 from bot.store import Store
-from models import behaviour
+from models.data import behaviour
 from models.loading import load_scorer
 from tests.browser import DESKTOP, PHONE, chromium, served
 from tests.standin import StandIn
@@ -98,7 +98,7 @@ def _a_made_up_week(reddit: StandIn, store: Store, config: Config) -> None:
     reddit.listings[name], reddit.moderated[name] = [], ["all"]
     now = time.time() - 7 * 86_400
     reddit.clock = lambda: now
-    bot = Follower(config, [name], True, store, Reddit(config.reddit), load_scorer(), reddit.clock)
+    bot = Jobs(config, [name], True, store, Reddit(config.reddit), load_scorer(), reddit.clock)
     bot.check_rights()
     insults = {
         text

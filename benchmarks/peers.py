@@ -15,7 +15,7 @@ def detoxify(bodies: Sequence[str]) -> list[float]:
 def profanity_check(bodies: Sequence[str]) -> list[float]:
     from profanity_check import predict_prob
 
-    from models.own_words import own_words
+    from models.text.own_words import own_words
 
     return list(predict_prob([own_words(body).text for body in bodies]))
 

@@ -21,7 +21,7 @@ from benchmarks.inputs import (
     write_archive,
     written_bodies,
 )
-from models import behaviour
+from models.data import behaviour
 from tests.process import Daemon, hominem, rows, until, write_config
 from tests.standin import Fault, StandIn
 

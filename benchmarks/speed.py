@@ -16,11 +16,11 @@ import typer
 
 from benchmarks.inputs import Thing, in_threads, real_bodies, write_archive
 from benchmarks.peers import PEERS
+from models.data.data_folder import load_corpus
 from models.evaluation.detector import ours
 from models.evaluation.metrics import recall_at, resampled
 from models.evaluation.tables import print_table
 from models.loading import load_scorer
-from models.training.data_folder import load_corpus
 from tests.process import COMMAND, Daemon, until, write_config
 from tests.standin import LISTING_ENDS, StandIn
 

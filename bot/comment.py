@@ -4,7 +4,8 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from models.notices import PLACEHOLDERS, reads_like_notice
+from models.text.notices import reads_like_notice
+from models.text.readable import PLACEHOLDERS, unreadable
 
 DAY = 86_400
 LONGEST_BODY = 100_000  # Reddit allows 10,000 characters, and escaping can make five of one
@@ -37,6 +38,11 @@ class Comment(msgspec.Struct, frozen=True):
         return self.body is not None and self.body not in PLACEHOLDERS
 
     @property
+    def unreadable(self) -> str | None:
+        """Say why no model may read the comment, even as the parent of another."""
+        return unreadable(self.body, self.author, notice=self.notice)
+
+    @property
     def url(self) -> str | None:
         if self.submission is None:
             return None
@@ -50,6 +56,19 @@ class Post(msgspec.Struct, frozen=True):
     title: str
     subreddit: str | None = None  # lower case
     author: str | None = None
+
+
+class Title(msgspec.Struct, frozen=True):
+    """A submission's title, with its ratings from 0 to 2 once something in it is flagged."""
+
+    id: str
+    text: str | None  # None once its author has deleted it
+    controversy: float | None = None
+    reasonableness: float | None = None
+
+    @property
+    def ratings(self) -> dict[str, float | None]:
+        return {"controversy": self.controversy, "reasonableness": self.reasonableness}
 
 
 class Fields(msgspec.Struct, kw_only=True):

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import Meta, Struct
 
 from models.errors import InputError
-from models.folder import Card, Threshold
+from models.serving.folder import Card, Threshold
 
 DEFAULT_FILE = Path("hominem.toml")
 _SLOWEST_POLL = 300  # seconds; the watchdog must hear of a poll well within its 15 minutes

@@ -5,10 +5,10 @@ from pathlib import Path
 
 import msgspec
 
-from models.folder import DEFAULT, RATINGS, SHIPPED, SHIPPED_RATER, Card, Task, read_card
-from models.rater import Rater
-from models.scorer import Scorer
-from models.scores import Rating, Ratings, Scores, Scoring
+from models.serving.folder import DEFAULT, RATINGS, SHIPPED, SHIPPED_RATER, Card, Task, read_card
+from models.serving.rater import Rater
+from models.serving.scorer import Scorer
+from models.serving.scores import Rating, Ratings, Scores, Scoring
 
 
 def load_scorer(folders: Sequence[Path] = ()) -> Scoring:
@@ -30,7 +30,7 @@ def open_scorer(folder: Path, card: Card | None = None, *, need_spans: bool = Tr
     """One folder, which is good for the tasks of its card alone."""
     if (card := card or read_card(folder)).model == DEFAULT:
         return Scorer(folder, card)
-    from models.paper_model import PaperModel
+    from models.papers.model import PaperModel
 
     return PaperModel(folder, card, with_spans=need_spans)
 
@@ -38,7 +38,7 @@ def open_scorer(folder: Path, card: Card | None = None, *, need_spans: bool = Tr
 def open_rater(folder: Path, card: Card | None = None) -> Rating:
     if (card := card or read_card(folder)).model == DEFAULT:
         return Rater(folder)
-    from models.paper_model import PaperModel
+    from models.papers.model import PaperModel
 
     return PaperModel(folder, card)
 

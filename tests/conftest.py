@@ -7,10 +7,10 @@ from typer.testing import CliRunner
 from bot.cli import app
 from bot.comment import DAY
 from bot.config import Config
-from bot.follower import Follower
-from bot.reddit import Reddit
+from bot.daemon.jobs import Jobs
+from bot.reddit.client import Reddit
 from bot.store import Store
-from models.scorer import Scorer
+from models.serving.scorer import Scorer
 from tests.process import rows, write_config
 from tests.standin import StandIn
 
@@ -42,7 +42,7 @@ class Bot:
         config = msgspec.convert(table | {"reddit": self.reddit.account(login=login)}, Config)
         self.config = config
         self.store = Store.open(self.folder / "hominem.db")
-        self.jobs = Follower(
+        self.jobs = Jobs(
             config,
             follow or config.subreddits,
             False,

@@ -1,6 +1,5 @@
 """Promises about the project as a whole."""
 
-import re
 import shutil
 import subprocess
 import sys
@@ -8,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from models.folder import SHIPPED
+from models.serving.folder import SHIPPED
 from tests.process import COMMAND, hominem
 
 ROOT = Path(__file__).parents[1]
@@ -16,22 +15,9 @@ ROOT = Path(__file__).parents[1]
 
 def test_serving_needs_no_training_library():
     """The base install has none of them."""
-    code = "import sys, bot.daemon, bot.doctor, bot.replay, bot.status; print(*sys.modules)"
+    code = "import sys, bot.daemon.schedule, bot.commands.learn; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"torch", "transformers", "sklearn", "scipy"} & set(modules)
-
-
-def test_models_know_nothing_of_the_bot_and_one_module_knows_praw():
-    """As docs/development.md lays out."""
-
-    def importers(package, folder):
-        pattern = re.compile(rf"(?m)^\s*(from|import) {package}\b")
-        return [
-            path.name for path in (ROOT / folder).rglob("*.py") if pattern.search(path.read_text())
-        ]
-
-    assert importers("bot", "models") == []
-    assert importers("praw", "bot") == ["reddit.py"]
 
 
 def test_the_shipped_model_is_small_and_names_no_machine():

@@ -1,4 +1,4 @@
-"""Read archived comments, in whatever form they came. docs/archives.md lists the forms."""
+"""Read archived comments, in any of the forms that docs/operators/archives.md lists."""
 
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
@@ -13,7 +13,7 @@ from bot.comment import Comment, Post
 from bot.config import Account
 from models.errors import InputError
 
-DEMO = Path(__file__).parents[1] / "demo.jsonl"
+DEMO = Path(__file__).with_name("demo.jsonl")
 _CONVOKIT_EXTRAS = re.compile(r"(speakers|users|corpus|index)\.json|info\..+\.jsonl")
 
 
@@ -44,10 +44,11 @@ def refuse(problem: str) -> None:
 
 
 def _thread(link: str, account: Account, complain: Callable[[str], None]) -> list[Comment | Post]:
-    from bot.reddit import Outage, Reddit  # PRAW is slow to import
+    from bot.reddit.client import Outage, Reddit  # PRAW is slow to import
+    from bot.reddit.threads import read_thread
 
     try:
-        return Reddit(account).thread(link)
+        return read_thread(Reddit(account), link)
     except Outage as error:
         complain(f"{link}: {error}")
         return []

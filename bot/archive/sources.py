@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path, PurePath
 
-from bot.links import is_link
+from bot.reddit.links import is_link
 from models.errors import InputError
 
 Source = Path | str

@@ -22,7 +22,7 @@ DAMAGED = "cut or corrupt"
 _HEAD = 1 << 16
 _DAMAGE = (
     OSError, EOFError, UnicodeError, zlib.error, lzma.LZMAError, zstd.ZstdError,
-    tarfile.TarError, zipfile.BadZipFile,
+    tarfile.TarError, zipfile.BadZipFile, NotImplementedError,
 )  # fmt: skip
 
 

@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from bot.cli import archives, moderating, operating, research
+from bot.cli import archives, moderating, operating, research, reviewing
 from models.errors import InputError
 
 app = typer.Typer(
@@ -15,7 +15,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,
 )
-for group in (archives, moderating, operating, research):
+for group in (archives, moderating, reviewing, operating, research):
     for command in group.COMMANDS:
         app.command()(command)
 
@@ -39,7 +39,7 @@ def main() -> None:
                 f'this needs {error.name}: in a checkout, pip install ".[train]"'
             ) from error
     except InputError as error:
-        from bot import terminal
+        from bot.output import terminal
 
         terminal.error(str(error))
         sys.exit(2)

@@ -44,11 +44,11 @@ def replay(
     models: Models = None,
 ) -> None:
     """Show what the bot would have done with archived comments. Needs no account."""
-    from bot import terminal
     from bot.archive import DEMO
     from bot.archive.selection import select
+    from bot.commands.replay import show_replay
     from bot.config import load_config
-    from bot.replay_output import show_replay
+    from bot.output import terminal
 
     if not archives and not demo:
         raise InputError("name an archive to replay, or try --demo")
@@ -80,10 +80,10 @@ def stats(
 
     import msgspec
 
-    from bot import terminal
     from bot.archive.selection import select
+    from bot.commands.stats import display, study
     from bot.config import load_config
-    from bot.stats import display, study
+    from bot.output import terminal
 
     found = study(archives, select(subreddits, since, until), load_config(config, models))
     if as_json:

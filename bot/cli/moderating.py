@@ -22,45 +22,31 @@ def check(
     models: Models = None,
 ) -> None:
     """Score one text and highlight its words, or say why a comment was reported or not."""
-    from bot import terminal
-    from bot.check import check_link, check_text
+    from bot.commands.check import check_link
     from bot.comment import LONGEST_BODY
     from bot.config import load_config
-    from bot.json_output import json_line, title_line
-    from bot.links import is_permalink
-    from bot.titles import check_titles
+    from bot.deciding.titles import check_titles
+    from bot.deciding.trying import check_text
+    from bot.output import terminal
+    from bot.output.json_lines import json_line, title_line
+    from bot.reddit.links import is_permalink
 
     settings = load_config(config, models)
     if title:
         source = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig") if text == "-" else text
-        for topic in check_titles(source, settings.model_folders):
-            print(title_line(topic) if as_json else terminal.rated(topic), flush=True)
+        for rated in check_titles(source, settings.model_folders):
+            print(title_line(rated) if as_json else terminal.rated(rated), flush=True)
         return
     if text == "-":
         text = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace", "").read(LONGEST_BODY + 1)
     linked = is_permalink(text)
     checked = check_link(text, settings) if linked else check_text(text, settings)
     if as_json:
-        print(json_line(checked.verdict, {"recorded": bool(checked.recorded)} if linked else {}))
+        print(json_line(checked.judgement, {"recorded": bool(checked.recorded)} if linked else {}))
     else:
-        terminal.out.print(terminal.flagged(checked.verdict, checked.threshold))
+        terminal.out.print(terminal.flagged(checked.judgement, checked.threshold))
         if linked:
-            terminal.out.print(terminal.grounds(checked.verdict, checked.recorded))
-
-
-def review(
-    port: Annotated[int, typer.Option(min=0, max=65535, help="On loopback; 0 picks one.")] = 8765,
-    config: ConfigFile = None,
-    models: Models = None,
-) -> None:
-    """Serve a page of the running bot's decisions, to mark them right or wrong."""
-    from bot.config import load_config
-    from bot.pages.review import serve
-
-    def announce(url: str) -> None:
-        print(f"Open {url}\nWhoever has this link can read and mark. Ctrl-C ends it.", flush=True)
-
-    serve(load_config(config, models), port, announce)
+            terminal.out.print(terminal.grounds(checked.judgement, checked.recorded))
 
 
 def calibrate(
@@ -80,7 +66,7 @@ def calibrate(
     models: Models = None,
 ) -> None:
     """Find the threshold that gives a number of reports a day."""
-    from bot import calibrate
+    from bot.commands import calibrate
     from bot.config import load_config
 
     if not calibrate.show(archives, load_config(config, models), per_day, subreddit, as_json):
@@ -97,11 +83,11 @@ def learn(
     models: Models = None,
 ) -> None:
     """Adapt the attack model to your verdicts. Exits with 1 if the result is no better."""
-    from bot import learn
+    from bot.commands import learn
     from bot.config import load_config
 
     if not learn.show(archives or [], load_config(config, models), out):
         raise typer.Exit(1)
 
 
-COMMANDS = [check, review, calibrate, learn]
+COMMANDS = [check, calibrate, learn]

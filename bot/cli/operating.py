@@ -16,18 +16,18 @@ def run(
     ] = False,
 ) -> None:
     """Follow new comments. Files reports only where the config says dry_run = false."""
-    from bot import daemon
     from bot.config import load_config
-    from bot.logs import configure_logs
+    from bot.daemon import schedule
+    from bot.daemon.logs import configure_logs
 
     settings = load_config(config, models)
     configure_logs()
-    daemon.run(settings, settings.to_follow(subreddits), dry_run)
+    schedule.run(settings, settings.to_follow(subreddits), dry_run)
 
 
 def doctor(config: ConfigFile = None, subreddits: Subreddits = None) -> None:
     """Check the config, models, database, login and subreddits. Files nothing."""
-    from bot import doctor
+    from bot.commands import doctor
 
     if not doctor.examine(config, subreddits):
         raise typer.Exit(1)
@@ -35,7 +35,7 @@ def doctor(config: ConfigFile = None, subreddits: Subreddits = None) -> None:
 
 def status(config: ConfigFile = None, as_json: Json = False) -> None:
     """Show how the daemon is doing. Exits with 1 if it has stalled."""
-    from bot import status
+    from bot.commands import status
     from bot.config import load_config
 
     if not status.show(load_config(config), as_json=as_json):

@@ -5,8 +5,12 @@ from typing import Annotated, Literal
 
 import typer
 
+from models.papers import ARCHITECTURES
+
 _DATA = typer.Option(
-    "--data", metavar="PATH", help="The data folder or a labelled archive: see docs/training.md."
+    "--data",
+    metavar="PATH",
+    help="The data folder or a labelled archive: see docs/models/training.md.",
 )
 Vectors = Annotated[
     str | None,
@@ -28,8 +32,7 @@ def train(
         str,
         typer.Option(
             metavar="NAME",
-            help="default, or for attack: cnn, bilstm, svm-a, svm-b, nn, bigru;"
-            " for trigger: ssae-nn, cnn; for the ratings: bilstm, cnn, cnn-lda.",
+            help=f"default, or one of the papers': {', '.join(ARCHITECTURES)}.",
         ),
     ] = "default",
     seed: Seed = 0,
@@ -44,7 +47,7 @@ def train(
 
     plan = Plan(task, model.lower().replace("+", "-"), seed, epochs, encoder, vectors)
 
-    from bot.training_data import read_corpus
+    from bot.commands.training_data import read_corpus
     from models.training.train import train
 
     card = train(read_corpus(data, task), plan, out)
@@ -71,15 +74,10 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure a model on the behaviour suite and, given --data, on what it was not trained on."""
-    from bot.reason import attack_quote
-    from bot.training_data import read_corpus
-    from models.evaluation.evaluate import Options, evaluate
-    from models.folder import SHIPPED, SHIPPED_RATER, read_card
+    from bot.commands.evaluate import show
+    from models.evaluation.evaluate import Options
 
-    corpus = read_corpus(data, read_card(model or SHIPPED).tasks[0]) if data else None
-    evaluate(corpus, model or SHIPPED, attack_quote, Options(detoxify, folds, budget, plot))
-    if corpus and corpus.rated("controversy") and not (model or folds):
-        evaluate(corpus, SHIPPED_RATER, attack_quote, Options(False, None, budget, None))
+    show(data, model, Options(detoxify, folds, budget, plot))
 
 
 def compare(
@@ -89,7 +87,7 @@ def compare(
     vectors: Vectors = None,
 ) -> None:
     """Train every model of the papers, and print each beside the published figure."""
-    from bot.training_data import read_corpus
+    from bot.commands.training_data import read_corpus
     from models.evaluation.compare import compare
 
     compare(read_corpus(data), out, seed, vectors)

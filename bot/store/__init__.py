@@ -1,5 +1,5 @@
 """The state database. All SQL is in this package."""
 
-from bot.store.state import Store
+from bot.store.database import Store
 
 __all__ = ["Store"]

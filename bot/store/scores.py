@@ -1,19 +1,57 @@
 """Scores as they are stored, and the questions that are asked of them."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
 from msgspec.structs import replace
 
 from bot.comment import DAY, Comment
-from bot.records import Scored, Verdict
-from bot.store.tables import Tables, as_json
-from models.scores import Scores, Span
+from bot.decision import Action, Judgement
+from bot.moderation import Mark
+from bot.store.tables import AMONG, Tables, as_json
+from models.serving.scores import Scores, Span
 
 LIKELY_TO_TURN = 0.5
 _READABLE = "body IS NOT NULL AND body NOT IN ('[removed]', '[deleted]') AND NOT notice"
+
+
+class Scored(NamedTuple):
+    created: float | None
+    attack: float
+    submission: str | None
+    model: str  # the id of the weights
+
+
+class Decided(NamedTuple):
+    """What is stored of a comment's latest decision, and any mark on it."""
+
+    id: str
+    attack: float | None
+    risk: float | None
+    spans: str | None
+    heat: str | None
+    action: Action
+    why: str
+    model: str | None
+    mark: Mark | None
+    marked: float | None
+    rewritten: float  # when its author last changed it
+
+    def scores(self, chain: Sequence[Comment]) -> Scores | None:
+        """Put the stored scores together again, with whatever words the chain still has."""
+        if self.attack is None:
+            return None
+        spans = msgspec.json.decode(self.spans or "[]", type=tuple[Span, ...])
+        scores = Scores(self.attack, spans, self.risk)
+        heat = msgspec.json.decode(self.heat or "null", type=_Heat | None)
+        if not heat or -heat.turn > len(chain) or heat.checksum != _checksum(chain[heat.turn]):
+            return scores
+        words = (chain[heat.turn].body or "")[heat.span.start : heat.span.end]
+        trigger = replace(heat.span, text=words)
+        return replace(scores, trigger=trigger, trigger_turn=len(chain) + heat.turn)
 
 
 class _Heat(msgspec.Struct, array_like=True):
@@ -28,34 +66,21 @@ def _checksum(comment: Comment) -> int:
     return crc32((comment.body or "").encode())
 
 
-def _heat(verdict: Verdict) -> str | None:
-    scores = verdict.scores
+def _heat(judgement: Judgement) -> str | None:
+    scores = judgement.scores
     if not (scores and scores.trigger):
         return None
-    if (scores.risk or 0) < LIKELY_TO_TURN and not verdict.decision.reason:
+    if (scores.risk or 0) < LIKELY_TO_TURN and not judgement.decision.reason:
         return None
-    turn = scores.trigger_turn - len(verdict.chain)
-    heat = _Heat(turn, _checksum(verdict.chain[turn]), replace(scores.trigger, text=""))
+    turn = scores.trigger_turn - len(judgement.chain)
+    heat = _Heat(turn, _checksum(judgement.chain[turn]), replace(scores.trigger, text=""))
     return msgspec.json.encode(heat).decode()
 
 
-def stored_scores(
-    chain: Sequence[Comment], attack: float, risk: float | None, spans: str | None, heat: str | None
-) -> Scores:
-    scores = Scores(attack, msgspec.json.decode(spans or "[]", type=tuple[Span, ...]), risk)
-    found = msgspec.json.decode(heat or "null", type=_Heat | None)
-    if not found or -found.turn > len(chain) or found.checksum != _checksum(chain[found.turn]):
-        return scores
-    words = (chain[found.turn].body or "")[found.span.start : found.span.end]
-    return replace(
-        scores, trigger=replace(found.span, text=words), trigger_turn=len(chain) + found.turn
-    )
-
-
 class StoredScores(Tables):
-    def record(self, verdict: Verdict, now: float | None, model: str) -> None:
+    def record(self, judgement: Judgement, now: float | None, model: str) -> None:
         """A comment that is skipped after an edit keeps the score that it had."""
-        scores, decision = verdict.scores, verdict.decision
+        scores, decision = judgement.scores, judgement.decision
         self._db.execute(
             """UPDATE comments SET due = 0, decided = coalesce(decided, ?),
                attack = coalesce(?, attack), model = coalesce(?, model), risk = ?, spans = ?,
@@ -66,19 +91,37 @@ class StoredScores(Tables):
                 model if scores else None,
                 scores.risk if scores else None,
                 as_json(scores.spans) if scores and scores.spans else None,
-                _heat(verdict),
+                _heat(judgement),
                 decision.action,
                 decision.why,
-                verdict.comment.id,
+                judgement.comment.id,
             ),
         )
 
-    def scored_by_subreddit(self) -> Counter[str | None]:
+    def notable(self, also: Iterable[str], removed: Iterable[str]) -> list[Decided]:
+        """List the flagged, marked and labelled comments, and the named ones, newest first.
+
+        Of those `removed`, only the ones posted since the bot first started are listed.
+        """
+        rows = self._db.execute(
+            f"""SELECT id, attack, risk, spans, heat, action, why, model, mark, marked,
+                    max(edited, iif(stored > decided, stored, 0))
+                FROM comments LEFT JOIN subreddits ON name = subreddit
+                WHERE why NOT NULL AND (
+                    id IN (SELECT id FROM reports) OR mark NOT NULL OR label = 'attack'
+                    OR id {AMONG} OR (id {AMONG} AND coalesce(created >= first_start, 1))
+                )
+                ORDER BY created DESC, id DESC""",
+            (as_json(also), as_json(removed)),
+        )
+        return [Decided(*row) for row in rows]
+
+    def count_by_subreddit(self) -> Counter[str | None]:
         query = "SELECT subreddit, count(*) FROM comments WHERE attack NOT NULL GROUP BY 1"
         return Counter(dict(self._db.execute(query)))
 
-    def scored(self, subreddit: str | None) -> Iterator[Scored]:
-        """Oldest first, from the bot's first start on. None stands for every subreddit."""
+    def oldest_first(self, subreddit: str | None) -> Iterator[Scored]:
+        """List the scores from the bot's first start on. None stands for every subreddit."""
         rows = self._db.execute(
             """SELECT created, attack, submission, model
                FROM comments LEFT JOIN subreddits ON name = subreddit
@@ -110,23 +153,3 @@ class StoredScores(Tables):
             now - DAY,
             limit,
         )
-
-    def first_used(self, subreddit: str, key: str, threshold: float) -> str | None:
-        """The weights that a threshold was calibrated for, or else first run with."""
-        query = "SELECT min(model) FROM thresholds WHERE subreddit = ? AND key = ? AND value = ?"
-        model: str | None = self._value(query, subreddit, key, threshold)
-        return model
-
-    def calibrated(self, subreddit: str, threshold: float, model: str) -> None:
-        self._db.execute(
-            "REPLACE INTO thresholds VALUES (?, 'attack_threshold', ?, ?)",
-            (subreddit, threshold, model),
-        )
-
-    def use(self, subreddit: str, thresholds: dict[str, float], model: str) -> None:
-        with self.transaction():
-            self._db.execute("UPDATE subreddits SET weights = ? WHERE name = ?", (model, subreddit))
-            self._db.conn.executemany(
-                "INSERT OR IGNORE INTO thresholds VALUES (?, ?, ?, ?)",
-                [(subreddit, key, value, model) for key, value in thresholds.items()],
-            )

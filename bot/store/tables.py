@@ -1,6 +1,5 @@
 """What every group of queries needs: the connection, and rows as records."""
 
-import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -27,11 +26,10 @@ def as_json(values: Iterable[object]) -> str:
 
 
 class Tables:
-    def __init__(self, connection: sqlite3.Connection) -> None:
-        self._db = Database(connection, execute_plugins=False)
+    """One part of the store: the queries on one kind of fact."""
 
-    def close(self) -> None:
-        self._db.close()
+    def __init__(self, db: Database) -> None:
+        self._db = db
 
     @contextmanager
     def transaction(self) -> Iterator[None]:

@@ -1,1 +1,1 @@
-"""Measuring a model beside Detoxify. Needs the `train` extra."""
+"""Measure models. It needs torch."""

@@ -8,20 +8,20 @@ import numpy as np
 from scipy.optimize import linear_sum_assignment
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from models import behaviour
+from models.auc import auc
+from models.data import behaviour
+from models.data.corpus import Corpus, Row
 from models.evaluation.detector import Detector
 from models.evaluation.metrics import (
     Figure,
     accuracy,
-    auc,
     best_cut,
     precision,
     recall_at,
     resampled,
     share,
 )
-from models.own_words import own_words
-from models.training.corpus import Corpus, Row
+from models.text.own_words import own_words
 
 Measures = Iterator[tuple[str, Figure]]
 ATTACK_RATE = 1 / 500  # removed attacks among r/changemyview's comments (Habernal et al.)

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from rich.console import Console
 
+from models.data.corpus import Corpus
 from models.errors import InputError
 from models.evaluation import attack, trigger
 from models.evaluation.detector import ours
 from models.evaluation.metrics import Figure, mean
 from models.evaluation.tables import console, print_table
 from models.evaluation.trials import classify, rate
-from models.folder import DEFAULT, RATINGS, Task, read_card
 from models.loading import open_rater, open_scorer, shipped
-from models.training.corpus import Corpus
+from models.serving.folder import DEFAULT, RATINGS, Task, read_card
 from models.training.plan import MODELS, Plan
 from models.training.train import trained
 

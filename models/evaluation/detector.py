@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from models.scores import Scores, Scoring
+from models.data.corpus import Corpus, Exchange, Row
+from models.serving.scores import Scores, Scoring
 from models.training import thresholds
-from models.training.corpus import Corpus, Exchange, Row
 
 ScoreTexts = Callable[[Sequence[str]], list[float]]
 

@@ -8,7 +8,7 @@ from rich.progress import track
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from models.errors import InputError
-from models.own_words import own_words
+from models.text.own_words import own_words
 
 NAME = "unitary/toxic-bert"
 _BATCH = 8

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from models.data.corpus import Corpus, is_data_folder
 from models.errors import InputError
 from models.evaluation import attack, trigger
 from models.evaluation.attack import Measures
@@ -12,9 +13,8 @@ from models.evaluation.highlights import Quoted, highlights
 from models.evaluation.screen import screening
 from models.evaluation.tables import console, print_measures, print_table
 from models.evaluation.trials import Classified, Rated, classify, rate
-from models.folder import DEFAULT, RATINGS, Card, Task, read_card
 from models.loading import open_rater, open_scorer
-from models.training.corpus import Corpus, is_data_folder
+from models.serving.folder import DEFAULT, RATINGS, Card, Task, read_card
 
 _SETS = {"attack": "Attacks, each with its most similar calm", "trigger": "Exchanges"}
 

@@ -6,14 +6,14 @@ from pathlib import Path
 
 from rich.console import Console
 
+from models.data.corpus import Corpus
+from models.data.split import fingerprint, fold
 from models.errors import InputError
 from models.evaluation.detector import ours
 from models.evaluation.trials import Classified, Rated, classify, rate
-from models.folder import RATINGS, Card, Task
 from models.loading import open_rater, open_scorer
-from models.training.corpus import Corpus
+from models.serving.folder import RATINGS, Card, Task
 from models.training.plan import Plan
-from models.training.split import fingerprint, fold
 from models.training.train import trained
 
 

@@ -3,11 +3,11 @@
 from collections import Counter
 from collections.abc import Callable
 
+from models.data.corpus import Corpus
+from models.data.marks import RUDE, Mark, load_marks
 from models.evaluation.attack import Measures
 from models.evaluation.metrics import mean, share
-from models.scores import Scoring, Span
-from models.training.corpus import Corpus
-from models.training.marks import RUDE, Mark, load_marks
+from models.serving.scores import Scoring, Span
 
 Quoted = Callable[[Span], tuple[int, int]]
 """The part of a span that fits into a report's reason."""

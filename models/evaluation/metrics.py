@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy.stats import binomtest, bootstrap, mannwhitneyu, spearmanr
+from scipy.stats import binomtest, bootstrap
 from sklearn.metrics import roc_curve
 
 Statistic = Callable[[ArrayLike, ArrayLike], float]
@@ -24,17 +24,6 @@ class Figure:
         digits = 4 if abs(self.high) < 0.03 else 3
         to = " to " if self.low < 0 else "-"
         return f"{self.value:.{digits}f} ({self.low:.{digits}f}{to}{self.high:.{digits}f})"
-
-
-def auc(positives: ArrayLike, negatives: ArrayLike) -> float:
-    pairs = np.size(positives) * np.size(negatives)
-    return float(mannwhitneyu(positives, negatives).statistic / pairs)
-
-
-def spearman(given: ArrayLike, wanted: ArrayLike) -> float:
-    """Zero where one side never varies."""
-    varied = np.ptp(np.asarray(given)) and np.ptp(np.asarray(wanted))
-    return float(spearmanr(given, wanted).statistic) if varied else 0.0
 
 
 def recall_at(flagged: float) -> Statistic:

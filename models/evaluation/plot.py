@@ -8,7 +8,7 @@ from matplotlib.figure import Figure
 from models.errors import InputError
 from models.evaluation.metrics import budget_curve
 from models.evaluation.trials import RATES, Classified
-from models.folder import Task
+from models.serving.folder import Task
 
 _UNITS = {"attack": "comments", "trigger": "exchanges"}
 

@@ -5,13 +5,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike
 
+from models.auc import auc
+from models.data.corpus import Corpus
 from models.evaluation.attack import Measures
 from models.evaluation.detector import ours
-from models.evaluation.metrics import auc, change, recall_at
+from models.evaluation.metrics import change, recall_at
 from models.evaluation.trigger import by_outcome
-from models.folder import Task
-from models.scorer import Scorer
-from models.training.corpus import Corpus
+from models.serving.folder import Task
+from models.serving.scorer import Scorer
 
 
 def screening(folder: Path, unseen: Corpus, tasks: list[Task]) -> Measures:

@@ -4,14 +4,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Self
 
+from models.auc import auc
+from models.data.corpus import Corpus
 from models.evaluation import attack, metrics, trigger
 from models.evaluation.attack import Measures
 from models.evaluation.detector import Detector
-from models.evaluation.metrics import Figure, accuracy, auc, resampled, share
-from models.folder import Task
-from models.scores import Rating
-from models.training.corpus import Corpus
+from models.evaluation.metrics import Figure, accuracy, resampled, share
+from models.serving.folder import Task
+from models.serving.scores import Rating
 from models.training.thresholds import logits
+from models.training.validation import spearman
 
 RATES: dict[Task, float] = {"attack": attack.ATTACK_RATE, "trigger": trigger.TRIGGER_RATE}
 
@@ -59,7 +61,7 @@ class Rated(_Answers):
     wanted: list[float]
 
     def headline(self) -> Figure:
-        return resampled(metrics.spearman, self.given, self.wanted, paired=True)
+        return resampled(spearman, self.given, self.wanted, paired=True)
 
 
 def classify(detector: Detector, task: Task, test: Corpus, held_out: Corpus) -> Classified:

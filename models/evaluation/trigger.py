@@ -9,23 +9,23 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
+from models.auc import auc
+from models.data.corpus import Corpus, Exchange
 from models.evaluation.attack import MOST_PAIRS, Measures, at_most
 from models.evaluation.detector import Detector
 from models.evaluation.metrics import (
     Figure,
     accuracy,
-    auc,
     best_cut,
     change,
     precision,
     resampled,
     share,
 )
-from models.own_words import own_words
-from models.scores import Rating, Scoring
-from models.training.corpus import Corpus, Exchange
+from models.serving.scores import Rating, Scoring
+from models.text.own_words import own_words
+from models.training.default.topics import with_topics
 from models.training.thresholds import logits
-from models.training.topics import with_topics
 
 # Habernal et al. found 1,291 attacks after such exchanges in about 2 million comments. The
 # second figure is the share of comments that close one, in the ordinary threads with parents.

@@ -9,10 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from models.highlight import Floats
+from models.data.marks import load_pairs
 from models.learning.encoded import Encoded, encode
-from models.networks import Networks
-from models.training.marks import load_pairs
+from models.serving.highlight import Floats
+from models.serving.networks import Networks
 
 _ANCHOR_PAIRS = 1000
 _ANCHORING = 100.0  # on the mean squared change of the anchors' logits

@@ -9,9 +9,9 @@ import numpy as np
 from rich.console import Console
 from rich.progress import track
 
-from models.highlight import Floats
-from models.networks import Networks
-from models.scorer import context
+from models.serving.highlight import Floats
+from models.serving.networks import Networks
+from models.serving.scorer import context
 
 
 class Encoded(NamedTuple):

@@ -11,15 +11,16 @@ from pathlib import Path
 import msgspec
 import numpy as np
 
-from models import behaviour
+from models.auc import auc
+from models.data import behaviour
+from models.data.split import fingerprints
 from models.errors import InputError
-from models.folder import CARD, DEFAULT, read_card, write_card
 from models.learning import Lesson
 from models.learning.adapter import Fitter
 from models.learning.encoded import Encoded, encode
-from models.networks import ADAPTER, Networks
-from models.scorer import Scorer
-from models.training.split import fingerprints
+from models.serving.folder import CARD, DEFAULT, read_card, write_card
+from models.serving.networks import ADAPTER, Networks
+from models.serving.scorer import Scorer
 
 FEWEST = 15  # verdicts of each kind
 MOST, _MOST_TEXT = 1000, 2_000_000  # verdicts and characters of each kind, to bound the time
@@ -146,7 +147,7 @@ def _standing(
         for texts in suite
     )
     return Standing(
-        float(np.sign(high[:, None] - low).mean() + 1) / 2,
+        auc(high, low),
         int((high >= threshold).sum()),
         int((low >= threshold).sum()),
         *reported,

@@ -1,1 +1,1 @@
-"""Training. Needs the `train` extra."""
+"""Make models from data. It needs torch."""

@@ -10,10 +10,10 @@ import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
-from models.architectures.passage_attention import Outputs, PassageAttention
-from models.architectures.screen import Screen
-from models.architectures.title_encoder import TitleEncoder
-from models.networks import Logits
+from models.serving.networks import Logits
+from models.training.default.passage_attention import Outputs, PassageAttention
+from models.training.default.screen import Screen
+from models.training.rater.title_encoder import TitleEncoder
 
 
 def export(network: PassageAttention, path: Path) -> None:

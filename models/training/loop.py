@@ -23,7 +23,7 @@ _console = Console(stderr=True)
 
 
 class Course(ABC):
-    """What a network is to learn. Its examples go by number, and a hand is a batch of them."""
+    """What a network is to learn. Its examples go by number, and a batch is a list of numbers."""
 
     def __init__(self, network: nn.Module, name: str, seed: int, epochs: int) -> None:
         """`name` tells these settings and this data from any others."""
@@ -34,13 +34,13 @@ class Course(ABC):
         """AdamW's parameter groups, each with its highest learning rate."""
 
     @abstractmethod
-    def deal(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]: ...
+    def batches(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]: ...
 
     @abstractmethod
-    def loss(self, hand: list[int]) -> Tensor: ...
+    def loss(self, numbers: list[int]) -> Tensor: ...
 
     def hard_after(self, epochs: int, hard: set[int]) -> set[int]:
-        """The examples that `deal` is to be told are hard from now on."""
+        """The examples that `batches` is to be told are hard from now on."""
         return hard
 
 
@@ -62,15 +62,15 @@ def fit(course: Course, folder: Path) -> None:
     for epoch in range(at.epoch, course.epochs):
         # Everything random follows from the seed and the step, so resuming changes nothing.
         rng = random.Random(f"{course.seed} {epoch}")
-        hands = course.deal(epoch, at.hard, rng)
-        seeds = [rng.getrandbits(32) for _ in hands]
+        batches = course.batches(epoch, at.hard, rng)
+        seeds = [rng.getrandbits(32) for _ in batches]
         title = f"Epoch {epoch + 1} of {course.epochs}"
-        for step in track(range(at.steps, len(hands)), title, console=_console):
+        for step in track(range(at.steps, len(batches)), title, console=_console):
             torch.manual_seed(seeds[step])
-            progress = (epoch + (step + 0.5) / len(hands)) / course.epochs
+            progress = (epoch + (step + 0.5) / len(batches)) / course.epochs
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
                 group["lr"] = rate * min(progress / _WARM_UP, (1 - progress) / (1 - _WARM_UP))
-            torch.autograd.backward(course.loss(hands[step]))
+            torch.autograd.backward(course.loss(batches[step]))
             torch.nn.utils.clip_grad_norm_(network.parameters(), 1.0)
             optimizer.step()
             optimizer.zero_grad()
@@ -83,10 +83,10 @@ def fit(course: Course, folder: Path) -> None:
 def by_length(
     among: Sequence[int], lengths: Sequence[int], size: int, rng: random.Random
 ) -> list[list[int]]:
-    """Shuffled hands whose texts are of like length, so that little is spent on padding."""
+    """Shuffled batches whose texts are of like length, so that little is spent on padding."""
     order = sorted(among, key=lambda number: lengths[number] * rng.uniform(0.85, 1.15))
-    hands = [order[start : start + size] for start in range(0, len(order), size)]
-    return rng.sample(hands, len(hands))
+    batches = [order[start : start + size] for start in range(0, len(order), size)]
+    return rng.sample(batches, len(batches))
 
 
 def of_like_length(

@@ -9,16 +9,16 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from models.architectures.words import Text, WordNetwork, collate
-from models.folder import RATINGS, Card, Task
-from models.paper_folder import architecture, save_network
-from models.training.corpus import Corpus
+from models.data.corpus import Corpus
+from models.data.ratings import rating_licences, to_learn
+from models.data.split import fingerprint, fingerprints
+from models.papers.architectures.words import Text, WordNetwork, collate
+from models.papers.folder import architecture, save_network
+from models.papers.wording import text_of, title_text
+from models.serving.folder import RATINGS, Card, Task
 from models.training.loop import Course, by_length, fit, of_like_length
 from models.training.plan import Plan
-from models.training.ratings import rating_licences, to_learn
-from models.training.split import fingerprint, fingerprints
 from models.training.vectors import vocabulary, with_vectors
-from models.wording import text_of, title_text
 
 _BATCH = 32
 _TITLE_EPOCHS = 4
@@ -102,7 +102,7 @@ class _Texts(Course):
         self._task, self._targets = plan.task, material.targets
         self._inputs = [network.encode(text) for text in material.texts]
         self._lengths = [len(text) for text in material.texts]
-        steps = len(self.deal(0, set(), random.Random(0)))
+        steps = len(self.batches(0, set(), random.Random(0)))
         usual = _TITLE_EPOCHS if plan.task in RATINGS else network.epochs
         epochs = plan.epochs or max(usual, ceil(_FEWEST_STEPS / steps))
         data = fingerprint(repr((self._lengths, self._targets)))
@@ -111,7 +111,7 @@ class _Texts(Course):
     def groups(self) -> list[dict[str, Any]]:
         return [{"params": list(self.network.parameters()), "lr": self.network.learning_rate}]
 
-    def deal(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]:
+    def batches(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]:
         """As in the papers, both classes are equally many. The larger one is drawn anew."""
         chosen = list(range(len(self._targets)))
         if self._task not in RATINGS:
@@ -123,6 +123,6 @@ class _Texts(Course):
                 chosen = fewer + rng.sample(more, len(fewer))
         return by_length(chosen, self._lengths, _BATCH, rng)
 
-    def loss(self, hand: list[int]) -> Tensor:
-        targets = torch.tensor([self._targets[number] for number in hand])
-        return self.network.loss(collate([self._inputs[number] for number in hand]), targets)
+    def loss(self, numbers: list[int]) -> Tensor:
+        targets = torch.tensor([self._targets[number] for number in numbers])
+        return self.network.loss(collate([self._inputs[number] for number in numbers]), targets)

@@ -2,16 +2,15 @@
 
 import shlex
 from dataclasses import dataclass
+from typing import get_args
 
 from models.errors import InputError
-from models.folder import DEFAULT, Card, Task
+from models.papers import ARCHITECTURES
+from models.serving.folder import DEFAULT, Card, Task
 
-_OF_TITLES = ("bilstm", "cnn", "cnn-lda", DEFAULT)
 MODELS: dict[Task, tuple[str, ...]] = {
-    "attack": ("cnn", "bilstm", "svm-a", "svm-b", "nn", "bigru", DEFAULT),
-    "trigger": ("ssae-nn", "cnn", DEFAULT),
-    "controversy": _OF_TITLES,
-    "reasonableness": _OF_TITLES,
+    task: (*(name for name, one in ARCHITECTURES.items() if task in one.tasks), DEFAULT)
+    for task in get_args(Task)
 }
 
 

@@ -10,8 +10,8 @@ from gensim.models import KeyedVectors, Word2Vec
 from gensim.utils import open_file
 from torch import Tensor
 
-from models.architectures.words import RESERVED, Text
 from models.errors import InputError
+from models.papers.architectures.words import RESERVED, Text
 
 _MOST_WORDS = 50_000  # of the given text
 _READ = 200_000  # rows of a file, which lists the commonest words first

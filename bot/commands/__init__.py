@@ -1,0 +1,1 @@
+"""The work of each command, one module a command. `bot.cli` parses their arguments."""

@@ -1,0 +1,173 @@
+"""`hominem calibrate`: the threshold for the number of reports that a team can read."""
+
+import json
+from collections import Counter
+from collections.abc import Sequence
+from math import ceil
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from bot.archive.selection import select
+from bot.config import Config, subreddit_name
+from bot.feedback.track_record import load_cases
+from bot.feedback.workload import FEWEST_DAYS, FEWEST_REPORTS, Forecast, Traffic, traffic
+from bot.output import terminal
+from bot.replay.replaying import replayed
+from bot.store import Store
+from models.errors import InputError
+from models.loading import load_scorer
+from models.serving.folder import Card
+
+
+class Yield(Struct, frozen=True):
+    """What a threshold would have done with the comments seen."""
+
+    threshold: float
+    reports_per_day: float
+    caught: int  # of the comments removed as attacks
+
+
+class Calibration(Struct, frozen=True, kw_only=True):
+    subreddit: str | None
+    weights: str
+    comments: int
+    days: float
+    other_weights: int
+    asked: float
+    threshold: float
+    forecast: Forecast
+    attacks: int
+    caught: int
+    current: Yield
+    config: list[str]  # the lines to set
+
+
+def show(
+    archives: Sequence[str] | None, config: Config, per_day: float, typed: str | None, as_json: bool
+) -> bool:
+    """From archives, else from the daemon's scores. False if part of an archive was unreadable."""
+    scorer = load_scorer(config.model_folders)
+    subreddit = subreddit_name(typed) if typed else None
+    if archives:
+        selection = select([subreddit] if subreddit else None, None, None)
+        spool = replayed(archives, config, selection, scorer)
+        found = calibrate(spool, config, scorer.card, per_day, subreddit)
+    else:
+        store = Store.open(Path(config.database), create=False)
+        found = calibrate(store, config, scorer.card, per_day, subreddit)
+        store.thresholds.note_calibrated(found.subreddit or "", found.threshold, found.weights)
+    if as_json:
+        print(json.dumps(msgspec.to_builtins(found)))
+    else:
+        terminal.out.print(advice(found))
+    return not (archives and spool.problems)
+
+
+def calibrate(
+    store: Store, config: Config, card: Card, per_day: float, subreddit: str | None
+) -> Calibration:
+    only = _choose(store.scores.count_by_subreddit(), subreddit)
+    rules = config.rules(only)
+    gaps = store.subreddits.gaps(only or "")
+    seen = traffic(store.scores.oldest_first(only), card.id, rules.reports_per_submission, gaps)
+    _require_enough(seen, per_day)
+    attacks = [
+        score
+        for case in load_cases(store, config).values()
+        if only in (None, case.comment.subreddit)
+        if (score := case.attack_score(card.id)) is not None
+    ]
+
+    def tried(threshold: float) -> Yield:
+        caught = sum(score >= threshold for score in attacks)
+        return Yield(threshold, len(seen.reported(threshold)) / seen.days, caught)
+
+    chosen = tried(seen.threshold(per_day))
+    forecast = seen.forecast(chosen.threshold)
+    lines = [f"attack_threshold = {chosen.threshold}"]
+    # A budget that an ordinary busy day uses up would hold back attacks, whatever their score.
+    if rules.reports_per_day < (room := ceil(max(forecast.busiest, 2 * forecast.mean))):
+        lines.append(f"reports_per_day = {room}")
+    if only in config.overrides or (only in config.subreddits and len(config.subreddits) > 1):
+        lines.insert(0, f"[overrides.{only}]")
+    return Calibration(
+        subreddit=only,
+        weights=card.id,
+        comments=seen.comments,
+        days=seen.days,
+        other_weights=seen.other_weights,
+        asked=per_day,
+        threshold=chosen.threshold,
+        forecast=forecast,
+        attacks=len(attacks),
+        caught=chosen.caught,
+        current=tried(rules.attack_threshold_for(card)),
+        config=lines,
+    )
+
+
+def advice(found: Calibration) -> str:
+    def caught(count: int) -> str:
+        return f"{count:,} of {found.attacks:,} ({count / found.attacks:.0%})"
+
+    forecast, current = found.forecast, found.current
+    place = f"r/{terminal.plain(found.subreddit)}: " if found.subreddit else ""
+    lines = [
+        f"{place}{found.comments:,} comments over {found.days:,.1f} days"
+        f" ({found.comments / found.days:,.0f} a day).{_left_out(found.other_weights)}",
+        "",
+        f"A threshold of {found.threshold} would have made {forecast.mean:,.1f} reports a day:"
+        f" {forecast.quietest:,.0f} on the quietest day, {forecast.busiest:,.0f} on the busiest.",
+        f"If traffic stays as it is, expect {forecast.low:,.1f} to {forecast.high:,.1f} a day over"
+        " the next week (95% interval).",
+        f"The threshold now, {current.threshold:.5g}, makes {current.reports_per_day:,.1f} a day.",
+    ]
+    if abs(forecast.mean - found.asked) > found.asked / 10:
+        lines.insert(2, f"No threshold gives {found.asked:g} a day here. This is the nearest.")
+    if found.attacks:
+        lines.append(
+            f"Of the comments that moderators removed as attacks, {found.threshold} would have"
+            f" caught {caught(found.caught)}; the threshold now, {caught(current.caught)}."
+        )
+    else:
+        lines.append("No removal for an attack is on record, so what it would catch is unknown.")
+    where = "in" if found.config[0].startswith("[") else "near the top of"
+    lines += ["", f"Set this {where} the config, and restart the bot:", ""]
+    return "\n".join([*lines, *(f"    {line}" for line in found.config)])
+
+
+def _choose(scored: Counter[str | None], asked: str | None) -> str | None:
+    names = [name for name, _ in scored.most_common() if name]
+    if asked and asked not in names:
+        raise InputError(f"no comment of r/{asked} has been scored")
+    if not asked and len(names) > 1:
+        raise InputError(
+            "each subreddit needs its own threshold: name one with --subreddit, such as "
+            + ", ".join(names[:5])
+        )
+    return asked or next(iter(names), None)
+
+
+def _require_enough(seen: Traffic, per_day: float) -> None:
+    """Fewer days cannot show how much days differ, and fewer reports give no usable interval."""
+    if not per_day > 0:
+        raise InputError("--per-day must be a number above 0")
+    needed = max(FEWEST_DAYS, ceil(FEWEST_REPORTS / per_day))
+    if seen.comments > 1 and not seen.days and not seen.other_weights:
+        raise InputError("the comments span no time: calibrating needs `created_utc` on each")
+    if round(seen.days) < needed:
+        raise InputError(
+            f"too little data: {per_day:g} reports a day takes {needed:,} days of comments to"
+            f" calibrate, and those scored span {seen.days:.1f}.{_left_out(seen.other_weights)}"
+            f" Let the bot run for {needed - seen.days:,.1f} more days, or name a longer archive"
+        )
+    if not seen.candidates:
+        raise InputError(
+            f"none of the {seen.comments:,} comments would be reported at any threshold"
+        )
+
+
+def _left_out(count: int) -> str:
+    return f" {count:,} comments that other weights scored are left out." * bool(count)

@@ -1,0 +1,50 @@
+"""`hominem check` for a link: say why a comment was reported or not."""
+
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from bot.comment import Comment
+from bot.config import Config
+from bot.deciding.chains import build_chains
+from bot.deciding.trying import Checked, check_chain
+from bot.feedback.track_record import load_cases
+from bot.reddit.links import parse_link
+from bot.store import Store
+from models.errors import InputError
+from models.loading import load_scorer
+
+
+def check_link(url: str, config: Config) -> Checked:
+    """From the daemon's database where that has the comment. Reddit is asked only otherwise."""
+    name = parse_link(url).comment
+    if name is None:
+        raise InputError(f"{url} is a whole thread: link one comment, or use `hominem replay`")
+    scorer = load_scorer(config.model_folders)
+    database = Path(config.database)
+    case = load_cases(Store.open(database), config, [name]).get(name) if database.exists() else None
+    if case and case.comment.body is not None:
+        threshold = config.rules(case.comment.subreddit).attack_threshold_for(scorer.card)
+        return Checked(case.judgement, threshold, case)
+    chain = _fetch(name, config)
+    checked = check_chain(chain, config.rules(chain[-1].subreddit), scorer)
+    if not case:
+        return checked
+    # The text has expired, so the highlight is new. The scores and the decision are on record.
+    now, then = checked.judgement.scores, case.judgement.scores
+    scores = replace(now, attack=then.attack, risk=then.risk) if now and then else then
+    return Checked(replace(case.judgement, chain=chain, scores=scores), checked.threshold, case)
+
+
+def _fetch(name: str, config: Config) -> tuple[Comment, ...]:
+    from bot.reddit.client import Outage, Reddit  # PRAW is slow to import
+
+    reddit = Reddit(config.reddit)
+    try:
+        found = reddit.fetch([name])
+        chains = build_chains(found, lambda ids: {one.id: one for one in reddit.fetch(ids)})
+    except Outage as outage:
+        raise InputError(f"{outage}: try again later") from outage
+    if not chains:
+        raise InputError(f"Reddit has no comment {name} that this account can read")
+    return chains[0]

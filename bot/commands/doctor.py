@@ -1,0 +1,113 @@
+"""`hominem doctor`: check each thing that the daemon needs, and say how to fix what fails."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+
+from rich.text import Text
+
+from bot.config import Config, load_config
+from bot.daemon.jobs import moderator_permissions, sees_edited_queue, sees_mod_log
+from bot.feedback import thresholds
+from bot.output import terminal
+from bot.reddit.client import Outage, Reddit
+from bot.store import Store
+from models.errors import InputError
+from models.loading import load_rater, load_scorer
+
+
+def examine(path: Path | None, typed: list[str] | None) -> bool:
+    """True if all is well. It creates nothing and files nothing."""
+    try:
+        config = load_config(path)
+        subreddits = config.to_follow(typed)
+    except InputError as error:
+        return _say("config", False, f"{error}. Compare it with config.example.toml.")
+    passed = [
+        _say("config", True, ", ".join(f"r/{name}" for name in subreddits)),
+        _check("models", partial(_models, config), "Correct or remove `model`, or reinstall."),
+        _check("database", partial(_database, Path(config.database))),
+    ]
+    if all(passed):
+        passed += [_say("threshold", False, one) for one in _outdated(config, subreddits)]
+    try:
+        reddit = Reddit(config.reddit)
+    except InputError as error:
+        return _say("login", False, str(error))
+    if not _check("login", reddit.log_in):
+        return False
+    for name in subreddits:
+        passed.append(
+            _check(f"r/{name}", partial(_readable, reddit, name), "Check its name in `subreddits`.")
+            and _check(
+                "moderator", partial(_moderator, reddit, name, not config.rules(name).dry_run)
+            )
+        )
+    return all(passed)
+
+
+def _models(config: Config) -> str:
+    scorer = load_scorer(config.model_folders)
+    scorer.score([["One.", "Two.", "Three."]])
+    load_rater(config.model_folders).rate(["A title"])
+    return f"{scorer.card.id}, threshold {scorer.card.attack_threshold:.3f}"
+
+
+def _database(path: Path) -> str:
+    if not os.access(path.parent, os.W_OK | os.X_OK):
+        raise InputError(
+            f"cannot write in {path.parent}: create it for this user, or set `database`"
+        )
+    if not path.exists():
+        return f"{path} will be created"
+    if path.stat().st_mode & 0o077:
+        raise InputError(f"other users can read {path}: run chmod 600 on it")
+    if damage := Store.open(path).damage():
+        raise InputError(f"{path} is damaged ({damage}): restore a backup, or move it away")
+    return str(path)
+
+
+def _outdated(config: Config, subreddits: Sequence[str]) -> list[str]:
+    path = Path(config.database)
+    if not path.exists() or not any(thresholds.configured(config.rules(s)) for s in subreddits):
+        return []
+    store, weights = Store.open(path), load_scorer(config.model_folders).card.id
+    return [
+        f"r/{name}: {problem}"
+        for name in subreddits
+        for problem in thresholds.outdated(store, name, config.rules(name), weights)
+    ]
+
+
+def _readable(reddit: Reddit, subreddit: str) -> str:
+    return f"read {len(reddit.newest(subreddit, enough=lambda _: True))} comments"
+
+
+def _moderator(reddit: Reddit, subreddit: str, live: bool) -> str:
+    permissions = moderator_permissions(reddit, subreddit, live=live)
+    mode = "live" if live else "dry-run"
+    if permissions is None:
+        return f"{mode}; to go live, make the account a moderator of r/{subreddit}"
+    if not sees_edited_queue(permissions):
+        return f"{mode}; give the account Manage Posts & Comments to catch late edits sooner"
+    if not sees_mod_log(reddit, permissions):
+        return f"{mode}; give `refresh_token` the scope `modlog` to learn how reports fared"
+    return f"{mode}, with the edited queue and the mod log"
+
+
+def _check(name: str, test: Callable[[], str], fix: str = "") -> bool:
+    try:
+        return _say(name, True, test())
+    except InputError as error:
+        return _say(name, False, f"{error}. {fix}")
+    except Outage as outage:
+        return _say(name, False, f"{outage}. Check this server's network, then try again.")
+
+
+def _say(name: str, passed: bool, detail: str) -> bool:
+    mark = ("ok  ", "green") if passed else ("FAIL", "bold red")
+    terminal.out.print(
+        Text.assemble(mark, f"  {name}: {terminal.plain(detail).strip()}"), soft_wrap=True
+    )
+    return passed

@@ -1,0 +1,102 @@
+"""`hominem replay`: where the judgements go, and picking up after an interruption."""
+
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from hashlib import sha256
+from importlib.metadata import version
+from pathlib import Path
+
+import msgspec
+
+from bot.archive.selection import Selection
+from bot.archive.sources import Source, expand
+from bot.config import Config
+from bot.decision import Judgement
+from bot.output import terminal
+from bot.output.destinations import check_outputs
+from bot.output.json_lines import json_line
+from bot.replay.replaying import replaying
+from bot.store.spooling.checkpoint import Checkpoint
+from bot.store.spooling.spool import Spool
+from models.errors import InputError
+from models.loading import load_scorer
+from models.serving.folder import Card
+
+
+def show_replay(
+    sources: Sequence[Source],
+    selection: Selection,
+    config: Config,
+    *,
+    as_json: bool,
+    html: Path | None,
+    csv: Path | None,
+    resume: Path | None,
+) -> bool:
+    """Print the judgements and a summary. False if part of an archive could not be read."""
+    files = expand(sources)
+    check_outputs([path for path in (html, csv, resume) if path], files, config)
+    scorer = load_scorer(config.model_folders)
+    spool = (
+        Checkpoint(resume, _fingerprint(files, selection, config, scorer.card))
+        if resume
+        else Spool()
+    )
+    # JSON on a terminal is its own sign of progress.
+    quiet = as_json and sys.stdout.isatty()
+    with closing(spool), _advising(resume):
+        with replaying(spool, config, quiet=quiet) as replay:
+            replay.read(files, selection)
+            tally = _print(replay.batches(scorer), as_json=as_json)
+        (terminal.err if as_json else terminal.out).print(terminal.summary(tally, spool.problems))
+        if html or csv:
+            from bot.output.pages.files import write_csv, write_html
+
+            if html:
+                write_html(spool, config, scorer.card, html)
+            if csv:
+                write_csv(spool, csv, config)
+    if resume:
+        resume.unlink()
+    return not spool.problems
+
+
+@contextmanager
+def _advising(resume: Path | None) -> Iterator[None]:
+    try:
+        yield
+    except KeyboardInterrupt:
+        advice = "the same command goes on" if resume else "with --resume FILE it could go on"
+        terminal.error(f"interrupted; {advice} from here")
+        raise
+
+
+def _print(batches: Iterable[list[Judgement]], *, as_json: bool) -> Counter[tuple[str, str]]:
+    tally: Counter[tuple[str, str]] = Counter()
+    # Only the progress bar's own console can print above it.
+    out = terminal.err if sys.stdout.isatty() and sys.stderr.isatty() else terminal.out
+    for batch in batches:
+        for judgement in batch:
+            decision = judgement.decision
+            tally["held" if decision.held else decision.action, decision.why] += 1
+            if as_json:
+                print(json_line(judgement))
+            elif decision.reason:
+                out.print(terminal.flagged(judgement))
+        sys.stdout.flush()
+    return tally
+
+
+def _fingerprint(files: Sequence[Source], selection: Selection, config: Config, card: Card) -> str:
+    """Of all that the judgements depend on."""
+    archives = []
+    for file in files:
+        if not isinstance(file, Path) or not file.is_file():
+            raise InputError(f"--resume needs files, since {file} may differ next time")
+        status = file.stat()
+        archives.append((bytes(file.resolve()), status.st_size, status.st_ctime_ns))
+    settings = (config.rules(None), config.overrides, config.model)
+    facts = (version("hominem"), archives, selection, settings, card)
+    return sha256(msgspec.msgpack.encode(facts, order="deterministic")).hexdigest()

@@ -1,0 +1,1 @@
+"""The running bot: its jobs, their schedule, and the delivery of reports."""

@@ -1,0 +1,1 @@
+"""The one path from a comment to a decision: reply chain, scores, policy and reason."""

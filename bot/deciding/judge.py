@@ -1,0 +1,108 @@
+"""From stored comments to stored decisions: the path that live, dry-run and replay share."""
+
+from collections.abc import Callable, Collection, Sequence
+from functools import cache, partial
+
+import structlog
+
+from bot.comment import Comment
+from bot.config import Config
+from bot.deciding import policy
+from bot.deciding.chains import Lookup, bodies, build_chains
+from bot.deciding.titles import Titles
+from bot.decision import Decision, Judgement
+from bot.report import Report
+from bot.store import Store
+from models.serving.scores import Scores, Scoring
+
+BATCH = 256
+log = structlog.get_logger()
+
+
+class Judge:
+    def __init__(
+        self,
+        store: Store,
+        scorer: Scoring,
+        config: Config,
+        live: Collection[str] = (),
+        with_titles: Callable[[list[Judgement]], list[Judgement]] | None = None,
+    ) -> None:
+        """By default, judgements come with the titles that are already in the store."""
+        self._store = store
+        self._scorer = scorer
+        self._rules = cache(config.rules)
+        self._live = live
+        self._with_titles = with_titles or Titles(store, config.model_folders).attach
+
+    def next_batch(
+        self, lookup: Lookup, clock: Callable[[Comment], float | None]
+    ) -> list[Judgement]:
+        """Decide on the oldest comments that await it, all or none. Empty when none is left."""
+        comments = self._store.comments.due(BATCH)
+        skips = {one.id: policy.skip(one, self._rules(one.subreddit)) for one in comments}
+        chains = build_chains([one for one in comments if not skips[one.id]], lookup)
+        scored = {
+            chain[-1].id: (chain, scores)
+            for chain, scores in zip(chains, self._score(chains), strict=True)
+            if scores
+        }
+        first_starts = self._store.subreddits.first_starts()
+        judgements = []
+        with self._store.transaction():
+            for comment in comments:
+                now = clock(comment)
+                if comment.id in scored:
+                    first_start = first_starts.get(comment.subreddit or "", 0.0)
+                    judgement = self._decide(*scored[comment.id], first_start, now)
+                else:
+                    skip = skips[comment.id] or Decision("skip", "unscorable")
+                    judgement = Judgement((comment,), None, skip)
+                self._store.scores.record(judgement, now, self._scorer.card.id)
+                judgements.append(judgement)
+        return self._with_titles(judgements)
+
+    def _score(self, chains: Sequence[tuple[Comment, ...]]) -> Sequence[Scores | None]:
+        """One comment that cannot be scored must not hold up the others, or its own replies."""
+        try:
+            return self._scorer.score([bodies(chain) for chain in chains])
+        except Exception:
+            if len(chains) > 1:
+                return [self._score([chain])[0] for chain in chains]
+            if len(chains[0]) == 3:
+                return self._score([chains[0][-1:]])
+            log.exception("unscorable", comment=chains[0][-1].id)
+            return [None]
+
+    def _decide(
+        self, chain: tuple[Comment, ...], scores: Scores, first_start: float, now: float | None
+    ) -> Judgement:
+        comment = chain[-1]
+        live = comment.subreddit in self._live
+        exchange = policy.exchange_of(chain)
+        history = partial(self._store.reports.history, comment, exchange, live, now)
+        rules = self._rules(comment.subreddit)
+        decision = policy.decide(chain, scores, rules, self._scorer.card, history, first_start)
+        if decision.reason:
+            action = decision.held or decision.action
+            quoted, span = comment, scores.trigger
+            if action == "warn" and span:
+                quoted = chain[scores.trigger_turn]
+            else:
+                span = scores.spans[0]
+            report = Report(
+                id=comment.id,
+                subreddit=comment.subreddit,
+                submission=comment.submission,
+                exchange=exchange,
+                action=action,
+                reason=decision.reason,
+                quote=span.text,
+                quoted=quoted.id,
+                live=live,
+                status="held" if decision.held else "waiting" if live else "dry_run",
+                note=decision.why if decision.held else None,
+                at=now,
+            )
+            self._store.reports.upsert(report)
+        return Judgement(chain, scores, decision)

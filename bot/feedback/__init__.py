@@ -1,0 +1,1 @@
+"""Hold the bot's work against people's verdicts, and choose a workload from it."""

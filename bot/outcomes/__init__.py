@@ -1,0 +1,1 @@
+"""What people did about a comment: the mod log, removal notices and marks."""

@@ -1,0 +1,292 @@
+"""The only module that talks to Reddit. It hands out plain data and two kinds of failure."""
+
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Any
+
+import msgspec
+import praw
+import prawcore
+import structlog
+from praw.endpoints import API_PATH
+from praw.exceptions import MissingRequiredAttributeException, RedditAPIException
+
+from bot.comment import Comment, Fields, Post
+from bot.config import Account
+from bot.moderation import ModAction, is_person
+from models.errors import InputError
+from models.text.surrogates import mended
+
+PAGE = 100
+_MOST_PAGES = 15  # Reddit's listings end after about 10
+_MOST_LOG_PAGES = 100
+_SPARE_ANCHORS = 3
+_REMOVES = {"removecomment": True, "approvecomment": False}
+log = structlog.get_logger()
+
+
+class Outage(Exception):
+    """Reddit is unreachable, failing or asking for a pause. Trying later is right."""
+
+    def __init__(self, message: str, pause: float | None = None) -> None:
+        super().__init__(message)
+        self.pause = pause  # set when rate-limited: the request was not carried out
+
+
+class Refusal(InputError):
+    """Reddit says no, and will until someone changes the config or the account."""
+
+
+class Rejected(Exception):
+    """Reddit will not take this one report."""
+
+
+class _Requestor(prawcore.Requestor):
+    """Keeps PRAW from repeating a failed report, which may have landed all the same."""
+
+    def request(self, *target: Any, **options: Any) -> Any:
+        _method, url = target
+        if not url.endswith(API_PATH["report"]):
+            return super().request(*target, **options)
+        try:
+            response = super().request(*target, **options)
+        except prawcore.RequestException as error:
+            raise Outage("Reddit did not answer a report") from error
+        if response.status_code in prawcore.Session.RETRY_STATUSES:
+            raise Outage(f"Reddit answered {response.status_code}")
+        return response
+
+
+class Reddit:
+    def __init__(self, account: Account) -> None:
+        settings = {
+            key: value for key, value in msgspec.structs.asdict(account).items() if value != ""
+        }
+        settings["check_for_updates"] = False  # it would contact a host that is not Reddit
+        found = praw.config.Config("DEFAULT", **settings)
+        needed = ["client_id"]
+        if not found.refresh_token:
+            needed.append("client_secret")
+            if found.password:
+                needed.append("username")
+        for key in needed:
+            if not getattr(found, key):
+                raise InputError(
+                    f"missing credential `{key}`: set it under [reddit] in the config,"
+                    f" or as the environment variable praw_{key}"
+                )
+        by = f" (by /u/{found.username})" if found.username else ""
+        settings["user_agent"] = found.user_agent or f"server:hominem:{version('hominem')}{by}"
+        settings["client_secret"] = found.client_secret or None
+        try:
+            self._praw = praw.Reddit(requestor_class=_Requestor, **settings)
+        except MissingRequiredAttributeException as error:
+            raise InputError(str(error).splitlines()[0]) from error
+        self._name: str | None = None
+
+    @property
+    def read_only(self) -> bool:
+        return bool(self._praw.read_only)
+
+    def scopes(self) -> set[str]:
+        with _translated("this account"):
+            return set(self._praw.auth.scopes())
+
+    def log_in(self) -> str:
+        """Get a token, and say whose it is."""
+        self.scopes()
+        return "read-only" if self.read_only else f"u/{self.name()}"
+
+    def name(self) -> str:
+        if self._name is None:
+            self._name = str(self._get(API_PATH["me"], "this account")["name"])
+        return self._name
+
+    def permissions(self, subreddit: str) -> set[str] | None:
+        """This account's permissions as a moderator there, or None if it is not one."""
+        if self.read_only:
+            return None
+        name = self.name()
+        path = API_PATH["list_moderator"].format(subreddit=subreddit)
+        for moderator in self._get(path, f"r/{subreddit}", user=name)["data"]["children"]:
+            if str(moderator.get("name")).lower() == name.lower():
+                return set(moderator.get("mod_permissions", ()))
+        return None
+
+    def newest(self, subreddit: str, enough: Callable[[list[Comment]], bool]) -> list[Comment]:
+        """The comment listing, newest first, page by page until one is `enough`."""
+        return self._listing(API_PATH["subreddit"] + "comments/", subreddit, enough)
+
+    def edited(self, subreddit: str, enough: Callable[[list[Comment]], bool]) -> list[Comment]:
+        return self._listing(API_PATH["about_edited"], subreddit, enough, only="comments")
+
+    def mod_log(self, subreddit: str, since: float) -> tuple[list[ModAction], float]:
+        """Removals and approvals of comments, newest first, and the time of the newest entry."""
+        path = API_PATH["about_log"].format(subreddit=subreddit)
+        entries: list[dict[str, Any]] = []
+        after: dict[str, str] = {}
+        for _ in range(_MOST_LOG_PAGES):
+            page = self._get(path, f"r/{subreddit}'s mod log", limit=str(PAGE), **after)["data"]
+            entries += [child["data"] for child in page["children"]]
+            if not (entries and page.get("after")) or entries[-1]["created_utc"] < since:
+                break
+            after = {"after": page["after"]}
+        actions = [
+            ModAction(
+                id=entry["id"],
+                comment=entry["target_fullname"].removeprefix("t1_"),
+                at=entry["created_utc"],
+                removes=_REMOVES[entry["action"]],
+                by_person=is_person(entry.get("mod") or "reddit"),
+            )
+            for entry in entries
+            if entry["action"] in _REMOVES and entry.get("target_fullname")
+            if entry["created_utc"] >= since
+        ]
+        return actions, entries[0]["created_utc"] if entries else 0.0
+
+    def fetch(self, ids: Iterable[str]) -> list[Comment]:
+        """Those that Reddit still knows."""
+        return comments_of(self._info(ids))
+
+    def posts(self, ids: Iterable[str]) -> list[Post]:
+        return [post_of(thing) for thing in self._info(ids, kind="t3")]
+
+    def fetch_with_reports(self, ids: Iterable[str]) -> tuple[list[Comment], set[str]]:
+        """Also which of them already carry a report from this account."""
+        things = self._info(ids)
+        name = self.name().lower()
+        reported = {
+            thing["id"]
+            for thing in things
+            for key in ("mod_reports", "mod_reports_dismissed")
+            for _reason, reporter, *_ in thing.get(key) or ()
+            if str(reporter).lower() == name
+        }
+        return comments_of(things), reported
+
+    def report(self, comment_id: str, reason: str) -> None:
+        """The one write that hominem ever makes."""
+        try:
+            with _translated("reporting"):
+                self._praw.comment(comment_id).report(reason)
+        except RedditAPIException as error:
+            kinds = [item.error_type for item in error.items]
+            if "RATELIMIT" in kinds:
+                raise Outage("Reddit is limiting reports", pause=60) from error
+            raise Rejected(", ".join(kinds)) from error
+
+    def _listing(
+        self, path: str, subreddit: str, enough: Callable[[list[Comment]], bool], **params: str
+    ) -> list[Comment]:
+        """Pages by `after`. PRAW's stream asks `before` its last comment and can lose a backlog."""
+        found: dict[str, Comment] = {}
+        anchors: list[str | None] = [None]
+        for _ in range(_MOST_PAGES):
+            after = {"after": anchor} if (anchor := anchors.pop()) else {}
+            listing = self._get(
+                path.format(subreddit=subreddit),
+                f"r/{subreddit}",
+                limit=str(PAGE),
+                **params,
+                **after,
+            )["data"]
+            things = [child["data"] for child in listing["children"]]
+            if not things and anchors:
+                continue  # The anchor may just have been deleted: try the comment before it.
+            page = comments_of(things)
+            new = [comment for comment in page if comment.id not in found]
+            found |= {comment.id: comment for comment in page}
+            if not new or not listing.get("after") or enough(page):
+                break
+            anchors = [f"t1_{comment.id}" for comment in page[-_SPARE_ANCHORS:]]
+        return list(found.values())
+
+    def _info(self, ids: Iterable[str], kind: str = "t1") -> list[dict[str, Any]]:
+        names = [f"{kind}_{name}" for name in sorted(ids)]
+        return [
+            child["data"]
+            for start in range(0, len(names), PAGE)
+            for child in self._get(
+                API_PATH["info"], "reading comments", id=",".join(names[start : start + PAGE])
+            )["data"]["children"]
+        ]
+
+    def _get(self, path: str, subject: str, **params: str) -> dict[str, Any]:
+        answer = self.read(path, subject, **params)
+        if not isinstance(answer, dict) or not ("data" in answer or "name" in answer):
+            raise Outage("Reddit sent an empty answer")
+        return answer
+
+    def read(self, path: str, subject: str, **params: str) -> Any:
+        """Get plain JSON, since PRAW's objects make hidden requests for what they lack."""
+        with _translated(subject):
+            answer = self._praw.request(method="GET", path=path, params=dict(params))
+        if not answer:
+            raise Outage("Reddit sent an empty answer")
+        return answer
+
+
+def post_of(thing: dict[str, Any]) -> Post:
+    return msgspec.convert(thing | {"title": mended(thing["title"])}, Fields, strict=False).post()
+
+
+def comments_of(things: list[dict[str, Any]]) -> list[Comment]:
+    comments = []
+    for thing in things:
+        try:
+            fields = msgspec.convert({"distinguished": None} | thing, Fields, strict=False)
+            fields.body = fields.body and mended(fields.body)
+        except (msgspec.ValidationError, UnicodeError) as error:
+            log.warning("unreadable_comment", comment=thing.get("id"), problem=str(error))
+            fields = Fields(id=str(thing.get("id")))
+        if fields.title is None:
+            comments.append(fields.comment())
+    return comments
+
+
+@contextmanager
+def _translated(subject: str) -> Iterator[None]:
+    errors = prawcore.exceptions
+    try:
+        yield
+    except errors.TooManyRequests as error:
+        headers = error.response.headers
+        pause = headers.get("retry-after") or headers.get("x-ratelimit-reset") or ""
+        raise Outage(
+            "rate limited (429)", min(float(pause), 600) if pause.isdigit() else 0
+        ) from error
+    except errors.OAuthException as error:
+        raise Refusal(
+            f"Reddit refused the login ({error.error}): check `username` and `password`"
+            " or `refresh_token`, and that the app is of type script"
+        ) from error
+    except errors.InsufficientScope as error:
+        raise Refusal(
+            f"the token lacks a scope for {subject}: it needs identity, read and report"
+        ) from error
+    except errors.Forbidden as error:
+        raise Refusal(
+            f"Reddit denies access to {subject} (403): it is private or quarantined,"
+            " or the account is blocked"
+        ) from error
+    except (errors.NotFound, errors.Redirect) as error:
+        raise Refusal(f"Reddit cannot find {subject}: it is misspelt or banned") from error
+    except (
+        errors.InvalidToken,
+        KeyError,
+    ) as error:  # prawcore's KeyError is a 401 without a header
+        raise Refusal("Reddit does not accept the login (401): check the credentials") from error
+    except errors.ResponseException as error:
+        status = error.response.status_code
+        if status in (400, 401, 403) and error.response.url.rstrip("/").endswith("access_token"):
+            raise Refusal(
+                f"Reddit refused the credentials ({status}): check `client_id`, `client_secret`"
+                " and any `refresh_token`"
+            ) from error
+        raise Outage(f"Reddit answered {status}") from error
+    except errors.RequestException as error:
+        raise Outage(
+            f"Reddit is unreachable ({type(error.original_exception).__name__})"
+        ) from error

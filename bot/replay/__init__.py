@@ -1,0 +1,1 @@
+"""Run an archive through the daemon's own path from comment to decision."""

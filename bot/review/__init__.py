@@ -1,0 +1,1 @@
+"""The web server behind `hominem review`, where moderators give their judgements."""

@@ -1,0 +1,84 @@
+"""The comments that the bot has read, and which of them await a decision or another look."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import astuple
+
+from bot.comment import Comment
+from bot.store.tables import AMONG, Tables, as_json, columns, slots
+
+_REPLACE_FIELDS = ", ".join(f"{name} = excluded.{name}" for name in Comment.__struct_fields__)
+
+
+class Comments(Tables):
+    def get(self, ids: Iterable[str]) -> dict[str, Comment]:
+        found = self._select(Comment, f"comments WHERE id {AMONG}", as_json(ids))
+        return {comment.id: comment for comment in found}
+
+    def above(self, ids: Iterable[str]) -> set[str]:
+        """Find the comments that these answer, at any remove."""
+        query = f"""WITH RECURSIVE above (id) AS (
+                        SELECT parent FROM comments WHERE id {AMONG}
+                        UNION SELECT parent FROM comments JOIN above USING (id)
+                    ) SELECT id FROM above"""
+        return set(self._column(query, as_json(ids)))
+
+    def upsert(self, comment: Comment, now: float, look_again: float, *, due: bool) -> None:
+        """Add a comment or replace it. Whatever quoted words it no longer has goes."""
+        self._db.execute(
+            f"""INSERT INTO comments ({columns(Comment)}, stored, look_again, due)
+                VALUES ({slots(Comment)}, ?, ?, ?)
+                ON CONFLICT (id) DO UPDATE SET {_REPLACE_FIELDS}, due = due OR excluded.due,
+                    look_again = excluded.look_again,
+                    stored = iif(body IS excluded.body, stored, excluded.stored),
+                    spans = iif(body IS excluded.body, spans, NULL)""",
+            (*astuple(comment), now, look_again, due),
+        )
+        self._db.execute(
+            """UPDATE reports SET reason = NULL, quote = NULL
+               WHERE quoted = ? AND NOT instr(?, quote)""",
+            (comment.id, comment.body or ""),
+        )
+
+    def listed(self, ids: Iterable[str]) -> set[str]:
+        return set(
+            self._column(f"SELECT id FROM comments WHERE listed AND id {AMONG}", as_json(ids))
+        )
+
+    def mark_listed(self, ids: Iterable[str], subreddit: str) -> None:
+        self._db.execute(
+            f"""UPDATE comments SET listed = 1, due = due OR why IS NULL, subreddit = ?
+                WHERE NOT listed AND id {AMONG}""",
+            (subreddit, as_json(ids)),
+        )
+
+    def newest(self, subreddit: str) -> tuple[str, float, float | None] | None:
+        """The id of the newest listed comment, when it was posted and when decided."""
+        row: tuple[str, float, float | None] | None = self._db.execute(
+            """SELECT id, created, decided FROM comments WHERE listed AND subreddit = ?
+               ORDER BY created DESC, id DESC LIMIT 1""",
+            (subreddit,),
+        ).fetchone()
+        return row
+
+    def due(self, limit: int) -> list[Comment]:
+        """The oldest comments that await a decision."""
+        return self._select(Comment, "comments WHERE due ORDER BY created, id LIMIT ?", limit)
+
+    def count_due(self) -> int:
+        return int(self._value("SELECT count(*) FROM comments WHERE due"))
+
+    def to_look_at(self, now: float, limit: int) -> list[str]:
+        """The newest first: a late edit is more urgent than a deletion."""
+        query = "SELECT id FROM comments WHERE look_again <= ? ORDER BY created DESC LIMIT ?"
+        return self._column(query, now, limit)
+
+    def looked_at(self, ids: Iterable[str], now: float, again: float) -> None:
+        self._db.execute(
+            f"UPDATE comments SET look_again = ? WHERE look_again <= ? AND id {AMONG}",
+            (again, now, as_json(ids)),
+        )
+
+    def notices(self) -> list[Comment]:
+        """List what moderators posted as such, as far as it still has its text."""
+        return self._select(Comment, "comments WHERE notice AND body IS NOT NULL")

@@ -1,0 +1,99 @@
+"""Open the state database, hand out its parts, and let go of what has grown old."""
+
+import sqlite3
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from sqlite_utils import Database, Migrations
+
+from bot.store.comments import Comments
+from bot.store.marks import Marks
+from bot.store.moderation import Moderation
+from bot.store.reports import Reports
+from bot.store.schema import migrations
+from bot.store.scores import StoredScores
+from bot.store.subreddits import Subreddits
+from bot.store.tables import AMONG, Tables, as_json
+from bot.store.thresholds import Thresholds
+from bot.store.titles import StoredTitles
+from models.errors import InputError
+
+
+class Store(Tables):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__(db := Database(connection, execute_plugins=False))
+        self.comments = Comments(db)
+        self.scores = StoredScores(db)
+        self.reports = Reports(db)
+        self.titles = StoredTitles(db)
+        self.moderation = Moderation(db)
+        self.marks = Marks(db)
+        self.subreddits = Subreddits(db)
+        self.thresholds = Thresholds(db)
+
+    def close(self) -> None:
+        self._db.close()
+
+    @classmethod
+    def open(cls, path: Path, *, create: bool = True) -> "Store":
+        """The daemon's database, brought up to date. Only its owner can read a new one."""
+        if not create and not path.exists():
+            raise InputError(f"{path} does not exist yet: `hominem run` creates it")
+        with _explained(path):
+            if not path.exists():
+                path.touch(mode=0o600)
+            store = cls(sqlite3.connect(path, timeout=30, check_same_thread=False))
+            db = store._db
+            if db.tables and Migrations.migrations_table not in db.table_names():
+                raise InputError(f"{path} is another program's database: set `database`")
+            if len(migrations.applied(db)) > len(migrations.pending(Database(memory=True))):
+                raise InputError(f"{path} was written by a newer hominem: upgrade this one")
+            db.execute("PRAGMA secure_delete = ON")
+            migrations.apply(db)
+        return store
+
+    def damage(self) -> str | None:
+        finding: str = self._value("PRAGMA quick_check(1)")
+        return None if finding == "ok" else finding
+
+    def expire(self, text_before: float, rows_before: float, judged: Iterable[str]) -> None:
+        """Let go of old text that neither the bot flagged nor a person `judged`, and of older
+        rows. Then rewrite the file without them."""
+        with self.transaction():
+            self._db.execute(
+                f"""UPDATE comments SET body = NULL, author = NULL, spans = NULL, look_again = NULL
+                    WHERE body IS NOT NULL AND stored < ? AND NOT due AND id NOT {AMONG}
+                    AND id NOT IN (SELECT id FROM reports UNION SELECT quoted FROM reports)""",
+                (text_before, as_json(judged)),
+            )
+            for table in ("reports", "moderation", "corrections"):
+                self._db.execute(f"DELETE FROM {table} WHERE at < ?", (rows_before,))
+            self._db.execute(
+                "DELETE FROM posts WHERE id NOT IN (SELECT coalesce(submission, '') FROM reports)"
+            )
+            self._db.execute(
+                """DELETE FROM comments WHERE stored < ?
+                   AND id NOT IN (SELECT id FROM reports UNION SELECT quoted FROM reports)""",
+                (rows_before,),
+            )
+            self._db.execute("DELETE FROM gaps WHERE until < ?", (rows_before,))
+        # secure_delete misses the copies that SQLite leaves behind when it moves rows.
+        self._db.vacuum()
+
+
+@contextmanager
+def _explained(path: Path) -> Iterator[None]:
+    """A wrong path or file is the user's to fix. A full or busy disk may pass."""
+    try:
+        yield
+    except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
+        raise InputError(f"cannot create {path}: {error.strerror}; set `database`") from error
+    except sqlite3.DatabaseError as error:
+        if error.sqlite_errorcode & 0xFF in (
+            sqlite3.SQLITE_FULL,
+            sqlite3.SQLITE_IOERR,
+            sqlite3.SQLITE_BUSY,
+        ):
+            raise
+        raise InputError(f"{path}: {error}") from error

@@ -1,0 +1,1 @@
+"""Corpora, their split, and the model-labelled and model-written data. It needs no torch."""

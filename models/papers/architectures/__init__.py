@@ -1,0 +1,1 @@
+"""The papers' networks, one a module."""

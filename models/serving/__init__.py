@@ -1,0 +1,1 @@
+"""Score text with a model folder, on the base install."""

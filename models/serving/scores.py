@@ -1,0 +1,54 @@
+"""What the models say about a comment."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import msgspec
+
+from models.serving.folder import Card
+
+
+class Word(NamedTuple):
+    start: int
+    end: int
+    attention: float
+
+
+class Span(msgspec.Struct, frozen=True):
+    """Words that a classifier attended to. Offsets index the raw body."""
+
+    start: int
+    end: int
+    text: str
+    weight: float  # its share of the attention over the comment
+    types: tuple[str, ...]  # likeliest first
+    words: tuple[Word, ...]
+
+
+class Scores(msgspec.Struct, frozen=True):
+    attack: float
+    spans: tuple[Span, ...] = ()  # strongest first
+    risk: float | None = None  # that an attack comes next; None without three turns
+    trigger: Span | None = None  # in whichever of the three turns heats the exchange most
+    trigger_turn: int = 2  # which that is: 0 is the oldest
+
+
+class Scoring(Protocol):
+    """What the bot needs of its models."""
+
+    card: Card
+
+    def score(self, chains: Sequence[Sequence[str]]) -> list[Scores]:
+        """Score the last body of each chain, which is one comment or three turns, oldest first."""
+
+
+class Ratings(msgspec.Struct, frozen=True):
+    """Of a submission's title, each from 0 to 2."""
+
+    controversy: float
+    reasonableness: float
+
+
+class Rating(Protocol):
+    def rate(self, titles: Sequence[str]) -> list[Ratings]:
+        """A title's ratings do not depend on the others."""

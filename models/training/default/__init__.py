@@ -1,0 +1,1 @@
+"""The default attack and trigger model: its networks, and how each is trained."""

@@ -1,0 +1,1 @@
+"""The default rater of titles: its network, and how it is trained."""

@@ -1,0 +1,63 @@
+"""A reason fits Reddit's limit on a single line, and starts with the words as written."""
+
+import re
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.deciding.reason import attack_reason, warning_reason
+from models.serving.scores import Span, Word
+
+
+def span(text, kind="stupidity", peak=None):
+    words = tuple(
+        Word(7 + word.start(), 7 + word.end(), 0.5 if word[0] == peak else 0.01)
+        for word in re.finditer(r"\S+", text)
+    )
+    return Span(7, 7 + len(text), text, 1.0, (kind,), words)
+
+
+def test_the_words_come_first_and_then_their_kind():
+    """A warning accuses no one."""
+    assert attack_reason(span("you DIM *bulb*")) == (
+        '"you DIM *bulb*" - possible personal attack (calls them stupid)'
+    )
+    assert warning_reason(span("yeah, sure", "sarcasm")) == (
+        '"yeah, sure" - exchange heating up, no one accused (sarcasm)'
+    )
+
+
+def test_a_long_span_is_cut_at_words_around_the_attention():
+    """Not merely after its opening."""
+    quote = attack_reason(span("filler " * 30 + "dimwit" + " filler" * 30, peak="dimwit")).split(
+        '"'
+    )[1]
+    assert set(quote.split()) == {"filler", "dimwit"}
+
+
+def test_a_cut_leaves_no_word_dangling():
+    """Here the line has room for "and the", but for no more."""
+    reason = attack_reason(span("you " + "really " * 8 + "do and the consequences follow"))
+    assert reason.startswith('"you really')
+    assert 'really do" - ' in reason
+
+
+def test_a_word_longer_than_the_line_is_cut(scorer):
+    """Through the real model, with emoji and line breaks around it."""
+    body = "You are a\nstupid 😀😀\n" + "idiot" * 60 + " and a moron"
+    reason = attack_reason(scorer.score([[body]])[0].spans[0])
+    assert len(reason) <= 100
+    assert "\n" not in reason
+    assert attack_reason(span("😀" * 300)) == f'"{"😀" * 35}…" - possible personal attack'
+
+
+@given(st.lists(st.text(min_size=1, max_size=90) | st.sampled_from(["\x1b[2J", "\u202e", "\n"])))
+def test_any_text_gives_one_safe_line(words):
+    """No escapes, line breaks or reordering marks, counted as Reddit might count."""
+    for reason in (
+        attack_reason(span(" ".join(["x", *words]))),
+        warning_reason(span(" ".join([*words, "x"]), "reinterpreting")),
+    ):
+        assert len(reason.encode("utf-16-le")) <= 200
+        assert len(reason.splitlines()) == 1
+        assert not re.search("[\x00-\x1f\u202e]", reason)
