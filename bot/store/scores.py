@@ -11,11 +11,11 @@ from msgspec.structs import replace
 from bot.comment import DAY, Comment
 from bot.decision import Action, Judgement
 from bot.moderation import Mark
-from bot.store.tables import AMONG, Tables, as_json
+from bot.store.tables import AMONG, WITHOUT_TEXT, Tables, as_json
 from models.serving.scores import Scores, Span
 
 LIKELY_TO_TURN = 0.5
-_READABLE = "body IS NOT NULL AND body NOT IN ('[removed]', '[deleted]') AND NOT notice"
+_READABLE = f"body IS NOT NULL AND body NOT IN ({WITHOUT_TEXT}) AND NOT notice"
 
 
 class Scored(NamedTuple):

@@ -8,9 +8,12 @@ import msgspec
 from msgspec import Struct
 from sqlite_utils import Database
 
+from models.text.readable import PLACEHOLDERS
+
 S = TypeVar("S", bound=Struct)
 
 AMONG = "IN (SELECT value FROM json_each(?))"
+WITHOUT_TEXT = ", ".join(f"'{text}'" for text in sorted(PLACEHOLDERS))
 
 
 def columns(record: type[Struct]) -> str:

@@ -11,7 +11,7 @@ import msgspec
 from models.data.corpus import CHAINS, Corpus, Exchange, Group, Row, Title, extra_in
 from models.errors import InputError
 from models.text.notices import reads_like_notice
-from models.text.readable import BOTS, PLACEHOLDERS
+from models.text.readable import unreadable
 
 T = TypeVar("T")
 ORDINARY = ("cmv-2020-scrape", "cmv-tan-sample", "cmv-pushshift-sample", "cmv-discourse-one-tree")
@@ -89,9 +89,9 @@ def _comments(rows: list[Row]) -> dict[str, Row]:
         f"t1_{row.id}": msgspec.structs.replace(row, body=_QUOTE_TAG.sub(_blank, row.body))
         for row in rows
         if row.body
-        and row.body not in PLACEHOLDERS
-        and not (row.distinguished or reads_like_notice(row.body))
-        and (row.author or "").lower() not in BOTS
+        if not unreadable(
+            row.body, row.author, notice=bool(row.distinguished) or reads_like_notice(row.body)
+        )
     }
 
 

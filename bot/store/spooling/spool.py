@@ -9,13 +9,11 @@ from msgspec.structs import astuple
 from bot.comment import Comment, Post
 from bot.store.database import Store
 from bot.store.schema import migrations
-from bot.store.tables import columns, slots
+from bot.store.tables import WITHOUT_TEXT, columns, slots
 from models.errors import InputError
-from models.text.readable import PLACEHOLDERS
 
-_WITHOUT_TEXT = ", ".join(f"'{text}'" for text in sorted(PLACEHOLDERS))
 # Of repeats, the last edit with text wins, whatever their order. The others fill its blanks.
-_RANK = f"""({{0}}.body NOT IN ({_WITHOUT_TEXT}), {{0}}.edited, NOT {{0}}.removed, {{0}}.body,
+_RANK = f"""({{0}}.body NOT IN ({WITHOUT_TEXT}), {{0}}.edited, NOT {{0}}.removed, {{0}}.body,
              {{0}}.notice, {{0}}.approved, {{0}}.label IS 'attack', {{0}}.label IS 'delta')"""
 _WINS = f"{_RANK.format('excluded')} > {_RANK.format('comments')}"
 _MERGE = ", ".join(
