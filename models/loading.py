@@ -65,7 +65,9 @@ class _TwoScorers:
         attacks = self._attack.score([chain[-1:] for chain in chains])
         risks = iter(self._trigger.score([chain for chain in chains if len(chain) == 3]))
         return [
-            msgspec.structs.replace(next(risks), attack=alone.attack, spans=alone.spans)
+            msgspec.structs.replace(
+                next(risks), attack=alone.attack, spans=alone.spans, grave=alone.grave
+            )
             if len(chain) == 3
             else alone
             for chain, alone in zip(chains, attacks, strict=True)

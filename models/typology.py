@@ -29,7 +29,12 @@ ATTACK_TYPES = {
     "ignoring_facts": "calls them blinkered",
     "fallacy_accusation": "fallacy accusation",
     OTHER: "",
+    "threat": "threat",
+    "self_harm": "urges self-harm",
+    "bot_or_shill": "calls them a bot or shill",
 }
+GRAVE_TYPES = frozenset({"vulgar_insult", "threat", "self_harm"})
+"""For a model that cannot say how grave an attack is, a span of one of these kinds makes it so."""
 
 TRIGGER_TYPES = _Triggers(
     {

@@ -16,7 +16,7 @@ from models.serving.highlight import Floats, highlight, likely_types
 from models.serving.networks import Networks
 from models.serving.scores import Scores, Span
 from models.text.surrogates import mended
-from models.typology import ATTACK_TYPES, TRIGGER_TYPES
+from models.typology import ATTACK_TYPES, GRAVE_TYPES, TRIGGER_TYPES
 
 _REMEMBERED = 6_000  # comments, about a day of r/changemyview
 _MOST_THREADS = 8
@@ -71,7 +71,7 @@ class Scorer:
             for at in np.argsort(-weights, kind="stable"):
                 if spans and _sigmoid(attack[at] + shift) < self.card.attack_threshold / 2:
                     break
-                types = likely_types(ATTACK_TYPES, attack_types[at])
+                types = likely_types(list(ATTACK_TYPES)[: len(attack_types[at])], attack_types[at])
                 found = highlight(body, passages[at], attack_words[at], float(weights[at]), types)
                 # The windows of a long sentence overlap.
                 spans += [
@@ -105,11 +105,12 @@ def dilution(tokens: int) -> float:
 
 def _combine(turns: list[_Reading]) -> Scores:
     newest = turns[-1]
+    grave = any(span.types[0] in GRAVE_TYPES for span in newest.spans)
     if len(turns) < 3:
-        return Scores(newest.attack, newest.spans)
+        return Scores(newest.attack, newest.spans, grave=grave)
     risk = _sigmoid(sum(turn.heat[place] for place, turn in enumerate(turns)))
     hottest = max((2, 1, 0), key=lambda place: turns[place].friction)
-    return Scores(newest.attack, newest.spans, risk, turns[hottest].trigger, hottest)
+    return Scores(newest.attack, newest.spans, risk, turns[hottest].trigger, hottest, grave)
 
 
 def _attend(logits: Floats) -> tuple[Floats, float]:

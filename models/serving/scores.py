@@ -31,6 +31,7 @@ class Scores(msgspec.Struct, frozen=True):
     risk: float | None = None  # that an attack comes next; None without three turns
     trigger: Span | None = None  # in whichever of the three turns heats the exchange most
     trigger_turn: int = 2  # which that is: 0 is the oldest
+    grave: bool = False  # a threat, urging self-harm, a slur or savage abuse, if it is an attack
 
 
 class Scoring(Protocol):
