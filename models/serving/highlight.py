@@ -75,12 +75,16 @@ def _words(passage: Passage, logits: Floats) -> list[tuple[int, int, float]]:
     starts = [at[0] for at in ranges if at]
     values = list(compress(logits.tolist(), ranges))
     begin, finish = starts[0], next(filter(None, reversed(ranges)))[1]
-    words = []
+    words: list[tuple[int, int, float]] = []
     for word in _WORD.finditer(traced.text, max(passage.offset, begin - _REACH), finish + _REACH):
         left, right = word.span()
         if left >= finish:
             break
         if inside := values[bisect_left(starts, left) : bisect_left(starts, right)]:
-            words.append((traced.starts[left], traced.ends[right - 1], max(inside)))
+            start, end = traced.starts[left], traced.ends[right - 1]
+            if words and start < words[-1][1]:  # one emoji is read as several words
+                start, _, earlier = words.pop()
+                inside.append(earlier)
+            words.append((start, end, max(inside)))
     # A window of nothing but dashes has no words.
     return words or [(traced.starts[begin], traced.ends[finish - 1], 0.0)]

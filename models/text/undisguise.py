@@ -1,4 +1,4 @@
-"""Spell disguised words plainly: `1d10t`, `st*pid`, `m o r o n`, look-alike letters."""
+"""Spell words plainly: `1d10t`, `st*pid`, `m o r o n`, look-alike letters and emoji."""
 
 import re
 import unicodedata
@@ -10,6 +10,8 @@ import decancer_py
 from models.text.traced import Traced
 
 _FOREIGN = re.compile(r"[^\x00-\x7f]")
+_EMOJI = re.compile(r"([\u2600-\u27bf\U0001f300-\U0001faff])(?:[ \ufe0f]?\1)*")
+_SKIN_TONE = re.compile(r"[\U0001f3fb-\U0001f3ff]")
 _SPACED = re.compile(r"(?<![\w'’])(?:[a-z] ){2,}[a-z](?![\w'’])", re.IGNORECASE)
 _ODD_WORD = re.compile(
     r"""(?<![\w@$*#]) (?=[\w@$])
@@ -36,11 +38,9 @@ class Undisguiser:
         self._plain = lru_cache(maxsize=4096)(self._look_up)
 
     def __call__(self, words: Traced) -> Traced:
-        return (
-            words.sub(_FOREIGN, _plain_letter)
-            .sub(_SPACED, self._close_up)
-            .sub(_ODD_WORD, self._plain)
-        )
+        if not words.text.isascii():
+            words = words.sub(_FOREIGN, _plain_letter).sub(_EMOJI, _named)
+        return words.sub(_SPACED, self._close_up).sub(_ODD_WORD, self._plain)
 
     def _close_up(self, spaced: str) -> str:
         word = spaced.replace(" ", "").lower()
@@ -68,10 +68,15 @@ def _letters(symbol: re.Match[str]) -> str:
     return f"{symbol[1]}+" if symbol[1] else _STANDS_FOR.get(symbol[0], re.escape(symbol[0]))
 
 
+def _named(emoji: str) -> str:
+    """Read an emoji, or a run of the same one, as its name between colons."""
+    return f" :{unicodedata.name(emoji[0], 'emoji').lower()}: "
+
+
 @lru_cache(maxsize=4096)
 def _plain_letter(character: str) -> str:
     category = unicodedata.category(character)
-    if category in ("Cf", "Mn"):
+    if category in ("Cf", "Mn") or _SKIN_TONE.match(character):
         return ""
     # Left alone: the delta that CMV awards, and emoji, which would be read as letters too.
     if character in "Δδ∆" or (

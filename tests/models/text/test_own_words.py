@@ -24,8 +24,20 @@ markdown = st.lists(
         ("&gt; theirs\n\nmine", "mine"),
         ("&amp;gt; theirs\r\n\r\nmine", "mine"),
         ("> > theirs\n> also\nand, as Reddit shows it, this\n\nmine", "mine"),
+        ("> theirs\nmine\n\n> theirs\r\ntoo", "mine too"),
+        ("\\> theirs\n\nmine", "mine"),
+        ("\\&gt;theirs\nmine", "mine"),
+        (">:( mine", ":( mine"),
+        (">90% is mine", "90% is mine"),
+        (">1. theirs\n\nmine", "mine"),
+        ("Awww...mine, www.theirs.example", "Awww...mine,"),
+        ("mine\n\n    and mine\n    > theirs", "mine and mine"),
+        ("mine\n\n~~~\n\nand mine\n\n> theirs", "mine ~~~ and mine"),
+        ("```\nmine", "``` mine"),
+        ("it`s mine, isn`t it", "it's mine, isn't it"),
+        ("the twins` mine and the cats` too", "the twins` mine and the cats` too"),
         ("- mine\n  > theirs", "mine"),
-        ("mine `code` too\n\n    code\n\n```\ncode\n```", "mine too"),
+        ("mine `code` too\n\n    code(1)\n\n```\ncode\n```", "mine too"),
         ("[mine](http://theirs.example) and https://theirs.example/x", "mine and"),
         ("**all** *of* ~~it~~ >!mine!<", "all of it mine"),
         (">!mine too!<", "mine too"),
@@ -71,7 +83,9 @@ def test_escaped_bodies_read_the_same(body):
         ("a mоrоn", "a moron"),
         ("a 𝐦𝐨𝐫𝐨𝐧", "a moron"),
         ("m***n and m**on", "moron and moron"),
-        ("the 1990s, 10th, $5k, h2o, x-ray, ∆ 😀", "the 1990s, 10th, $5k, h2o, x-ray, ∆ 😀"),
+        ("the 1990s, 10th, $5k, h2o, x-ray, ∆", "the 1990s, 10th, $5k, h2o, x-ray, ∆"),
+        ("a🤡🤡 🤡", "a :clown face:"),
+        ("👍🏽", ":thumbs up sign:"),
     ],
 )
 def test_disguised_words_are_read_plainly(disguised, plain):
@@ -83,5 +97,5 @@ def test_disguised_words_are_read_plainly(disguised, plain):
 def test_a_respelt_word_maps_back_to_all_of_its_disguise():
     """So that the report quotes it as it was written."""
     raw = "such m o r o n talk"
-    words = Undisguiser(["moron"])(Traced.of(raw))
+    words = Undisguiser(["moron"])(Traced(raw))
     assert raw[words.starts[5] : words.ends[9]] == "m o r o n"
