@@ -32,7 +32,10 @@ class Fault:
     delay: float = 0.0
     landed: bool = False  # the request is carried out all the same
     retry_after: int | None = None
-    body: bytes = b"{}"
+    body: bytes = b'{"message": "Failed"}'
+
+
+BLOCKED = Fault(403, body=b"<!doctype html><title>Blocked</title>")  # by the network filter
 
 
 def _listing(kind: str, things: list[Thing], after: str | None = None) -> Thing:
@@ -336,7 +339,8 @@ class StandIn:
                     if fault.status is None:
                         return
                     status, body = fault.status, fault.body
-                headers = {"content-type": "application/json", "content-length": len(body)}
+                kind = "text/html" if body.startswith(b"<") else "application/json"
+                headers = {"content-type": kind, "content-length": len(body)}
                 if status == 302:
                     headers["location"] = f"{reddit.url}/subreddits/search.json?q=x"
                 if fault and fault.retry_after is not None:

@@ -22,6 +22,8 @@ PAGE = 100
 _MOST_PAGES = 15  # Reddit's listings end after about 10
 _MOST_LOG_PAGES = 100
 _SPARE_ANCHORS = 3
+_TOKEN_PATH = prawcore.const.ACCESS_TOKEN_PATH
+_CHALLENGE = "www-authenticate"
 _REMOVES = {"removecomment": True, "approvecomment": False}
 log = structlog.get_logger()
 
@@ -43,19 +45,42 @@ class Rejected(Exception):
 
 
 class _Requestor(prawcore.Requestor):
-    """Keeps PRAW from repeating a failed report, which may have landed all the same."""
+    """Stands between PRAW and the network, and mends what PRAW gets wrong there."""
 
     def request(self, *target: Any, **options: Any) -> Any:
         _method, url = target
-        if not url.endswith(API_PATH["report"]):
-            return super().request(*target, **options)
+        # PRAW would repeat a failed report, which may have landed all the same.
+        reporting = url.endswith(API_PATH["report"])
         try:
-            response = super().request(*target, **options)
+            # PRAW reads its `timeout` setting, and then passes a constant.
+            response = super().request(*target, **options | {"timeout": self.timeout})
         except prawcore.RequestException as error:
-            raise Outage("Reddit did not answer a report") from error
-        if response.status_code in prawcore.Session.RETRY_STATUSES:
-            raise Outage(f"Reddit answered {response.status_code}")
+            if reporting:
+                raise Outage("Reddit did not answer a report") from error
+            raise
+        status = response.status_code
+        if reporting and status in prawcore.Session.RETRY_STATUSES:
+            raise Outage(f"Reddit answered {status}")
+        if status in (400, 403, 404) and not _object_in(response.content):
+            raise Outage(f"Reddit answered {status} with a web page, as its network filter does")
+        if status == 200 and url.endswith(_TOKEN_PATH):
+            keys = _object_in(response.content).keys()
+            if "error" not in keys and not keys >= {"access_token", "expires_in", "scope"}:
+                raise Outage("Reddit answered the login without a token")
+        # PRAW raises a bare KeyError unless this header is one of the few that it knows.
+        if "insufficient_scope" in response.headers.pop(_CHALLENGE, ""):
+            response.headers[_CHALLENGE] = "error=insufficient_scope"
+        elif status == 401:
+            response.headers[_CHALLENGE] = "error=invalid_token"
         return response
+
+
+def _object_in(body: bytes) -> dict[str, Any]:
+    """Read a JSON object. Anything else did not come from Reddit's API, and gives an empty one."""
+    try:
+        return msgspec.json.decode(body, type=dict[str, Any])
+    except (msgspec.DecodeError, UnicodeError):
+        return {}
 
 
 class Reddit:
@@ -80,7 +105,11 @@ class Reddit:
         settings["user_agent"] = found.user_agent or f"server:hominem:{version('hominem')}{by}"
         settings["client_secret"] = found.client_secret or None
         try:
-            self._praw = praw.Reddit(requestor_class=_Requestor, **settings)
+            self._praw = praw.Reddit(
+                requestor_class=_Requestor,
+                requestor_kwargs={"timeout": account.timeout},
+                **settings,
+            )
         except MissingRequiredAttributeException as error:
             raise InputError(str(error).splitlines()[0]) from error
         self._name: str | None = None
@@ -273,14 +302,11 @@ def _translated(subject: str) -> Iterator[None]:
         ) from error
     except (errors.NotFound, errors.Redirect) as error:
         raise Refusal(f"Reddit cannot find {subject}: it is misspelt or banned") from error
-    except (
-        errors.InvalidToken,
-        KeyError,
-    ) as error:  # prawcore's KeyError is a 401 without a header
+    except errors.InvalidToken as error:
         raise Refusal("Reddit does not accept the login (401): check the credentials") from error
     except errors.ResponseException as error:
         status = error.response.status_code
-        if status in (400, 401, 403) and error.response.url.rstrip("/").endswith("access_token"):
+        if status in (400, 401, 403) and error.response.url.endswith(_TOKEN_PATH):
             raise Refusal(
                 f"Reddit refused the credentials ({status}): check `client_id`, `client_secret`"
                 " and any `refresh_token`"
