@@ -1,4 +1,4 @@
-"""One decision of the bot's, held against what people said of the comment. Pure."""
+"""One decision of the bot's, held against what people said of the comment."""
 
 from math import floor
 from typing import Literal
@@ -10,9 +10,13 @@ from bot.decision import Judgement
 from bot.moderation import Mark
 from bot.outcomes.removals import Ruling
 from bot.report import Report
+from bot.store.marks import QUESTIONS, Marking, Question
 from models.learning import Lesson
 
-Outcome = Literal["upheld", "dismissed", "unknown", "missed", "attack_followed", "no_attack_seen"]
+Outcome = Literal[
+    "upheld", "dismissed", "unknown", "missed",
+    "landed_on_attack", "attack_followed", "no_attack_seen",  # of early warnings
+]  # fmt: skip
 MARKS: dict[Mark, str] = {
     "attack": "an attack",
     "fine": "no attack",
@@ -23,14 +27,15 @@ _RULINGS = {"automatic": "removed by a bot", "approved": "approved"}
 
 
 class Case(Struct, frozen=True, kw_only=True):
+    """A judgement, with what became of its report and what moderators did and marked."""
+
     judgement: Judgement
     model: str | None = None  # the weights that scored it
     report: Report | None = None
     ruling: Ruling = Ruling()
-    mark: Mark | None = None
-    marked: float | None = None
+    marks: tuple[Marking, ...] = ()
     rewritten: float = 0.0  # when its author last changed it
-    attack_followed: bool = False  # among the replies below it, by people's judgement
+    attack_followed: bool = False  # among the replies below it, by people's verdict
 
     @property
     def comment(self) -> Comment:
@@ -38,30 +43,59 @@ class Case(Struct, frozen=True, kw_only=True):
 
     @property
     def flag(self) -> str | None:
-        """`report` or `warn`, whether or not it was filed."""
+        """Say whether it drew a `report` or a `warn`, filed or not."""
         return self.report.action if self.report else None
 
     @property
     def filed(self) -> str | None:
-        """The flag, if it reaches moderators or would have but for a dry-run."""
+        """Give the flag, if it reaches moderators or would have but for a dry-run."""
         reaches = self.report and self.report.status in ("dry_run", "waiting", "sent")
         return self.flag if reaches else None
 
+    def answers(self, question: Question) -> set[Mark]:
+        """Gather the different marks that count as answers to a question.
+
+        Marks on the present text come first. Failing those, a mark on an earlier text still
+        settles the report that it was given for, but not a report of the edit.
+        """
+        if not self.marks:
+            return set()
+        marks = [one for one in self.marks if QUESTIONS[one.mark] == question]
+        reported = (self.report and self.report.at) or 0
+        present = {one.mark for one in marks if not one.outdated}
+        return present or {one.mark for one in marks if one.at >= reported}
+
+    @property
+    def mark(self) -> Mark | None:
+        """Say what the comment is, if all who marked it agree."""
+        answers = self.answers("comment")
+        return answers.pop() if len(answers) == 1 else None
+
+    @property
+    def disputed(self) -> bool:
+        """Say whether one moderator marked it an attack and another no attack."""
+        return len(self.answers("comment")) > 1
+
     @property
     def removed_as_attack(self) -> bool:
-        """Found by moderators whatever the bot did, so these show what share it catches."""
+        """Say whether moderators removed it as an attack, which they do whatever the bot did."""
         found = self.ruling.state == "attack" or self.comment.label == "attack"
         return found and self.mark != "fine"
 
+    @property
+    def caught(self) -> bool | None:
+        """Say whether the bot reported it, if the bot read it and it was removed as an attack."""
+        return self.filed == "report" if self.removed_as_attack and self.judgement.scores else None
+
     def attack_score(self, model: str) -> float | None:
-        """What these weights made of it, if moderators removed it as an attack."""
+        """Give the score that these weights gave it, if moderators removed it as an attack."""
         scores = self.judgement.scores
         return scores.attack if scores and self.removed_as_attack and self.model == model else None
 
     @property
     def is_attack(self) -> bool | None:
-        """By people's word alone, and a mark beats the mod log. None if nobody has said."""
-        if self.mark in ("attack", "fine"):
+        """Give people's verdict, in which a mark beats the mod log. None if they gave none."""
+        if self.mark:
             return self.mark == "attack"
         if self.removed_as_attack:
             return True
@@ -75,20 +109,30 @@ class Case(Struct, frozen=True, kw_only=True):
         return None
 
     @property
+    def judged(self) -> bool:
+        """Say whether anyone has given a verdict on it, even one that is disputed."""
+        return bool(self.marks) or self.is_attack is not None
+
+    @property
     def outcome(self) -> Outcome:
         if self.flag == "warn":
+            if self.is_attack:
+                return "landed_on_attack"
             return "attack_followed" if self.attack_followed else "no_attack_seen"
-        if self.is_attack:
-            return "upheld" if self.flag else "missed"
-        return "dismissed" if self.flag and self.is_attack is False else "unknown"
+        if self.caught is False:
+            return "missed"
+        if not self.flag or self.is_attack is None:
+            return "unknown"
+        return "upheld" if self.is_attack else "dismissed"
 
     @property
     def grounds(self) -> str:
-        """What people did, in words."""
+        """Say in words what people did about it."""
         ruling = self.ruling
         rules = f" under rule {', '.join(map(str, ruling.rules))}" if ruling.rules else ""
         facts = [
             self.mark and f"marked {MARKS[self.mark]}",
+            self.disputed and "moderators disagree",
             ruling.state and _RULINGS.get(ruling.state, "removed") + rules,
             self.comment.label == "attack" and "labelled an attack",
         ]
@@ -96,13 +140,16 @@ class Case(Struct, frozen=True, kw_only=True):
 
     @property
     def lesson(self) -> Lesson | None:
-        """Authors edit an insult out once it is called one, and the rest must not be learnt."""
+        """Give the text and its verdict to learn from, unless the verdict is in any doubt."""
         comment, is_attack = self.comment, self.is_attack
-        if is_attack is None or not comment.has_text or self.flag == "warn":
+        if is_attack is None or self.disputed or not comment.has_text or self._judged_otherwise:
             return None
-        judged = self.marked if self.mark else self.ruling.at
-        if judged is not None and self.rewritten > judged:
-            return None
-        if self.report and self.report.reason is None and not self.mark:
-            return None  # The moderator may have acted on the words that the report quoted.
         return Lesson(comment.body or "", is_attack, comment.submission)
+
+    @property
+    def _judged_otherwise(self) -> bool:
+        """Say whether the verdict may be on other words: authors edit an insult out once told."""
+        if self.mark:
+            return all(one.outdated for one in self.marks if one.mark == self.mark)
+        quote_is_gone = bool(self.report and self.report.reason is None)
+        return quote_is_gone or (self.ruling.at is not None and self.rewritten > self.ruling.at)

@@ -21,12 +21,13 @@ from bot.config import Config
 from bot.deciding.trying import check_text
 from bot.feedback import thresholds
 from bot.feedback.scorecard import scorecard
-from bot.feedback.track_record import load_cases
+from bot.feedback.track_record import load_cases, load_typed
 from bot.moderation import Mark
 from bot.outcomes.case import Case
 from bot.output.pages.render import page, parts
 from bot.output.pages.rows import Row
 from bot.store import Store
+from bot.store.marks import text_key
 from models.errors import InputError
 from models.loading import load_scorer
 from models.serving.scores import Scoring
@@ -129,7 +130,10 @@ def create_app(store: Store, config: Config, scorer: Scoring, token: str) -> Fla
     @app.post(f"/{token}/mark")
     def mark() -> dict[str, str]:
         asked = _posted(_Marking)
-        store.marks.mark_comment(asked.id, asked.mark, time.time())
+        if asked.mark:
+            store.marks.mark_comment(asked.id, asked.mark, time.time())
+        else:
+            store.marks.clear_comment(asked.id, "comment", "")
         cases = load_cases(store, config, [asked.id])
         row = Row(cases.get(asked.id) or abort(404, "That comment is no longer kept."))
         return {
@@ -138,18 +142,22 @@ def create_app(store: Store, config: Config, scorer: Scoring, token: str) -> Fla
             "scorecard": parts.figures(scorecard(cases.values())),
         }
 
+    def verdict(text: str) -> bool | None:
+        case = load_typed(store).get(text_key(text))
+        return case.is_attack if case else None
+
     @app.post(f"/{token}/score")
     def score() -> dict[str, object]:
         text = _posted(_Typed).text
         row = Row(Case(judgement=check_text(text, config, scorer).judgement))
-        return {"html": parts.typed(row), "attack": store.marks.texts().get(text)}
+        return {"html": parts.typed(row), "attack": verdict(text)}
 
     @app.post(f"/{token}/correct")
     def correct() -> dict[str, object]:
         asked = _posted(_Typed)
         if not check_text(asked.text, config, scorer).judgement.scores:
             raise InputError("the bot would not score this text")
-        before = store.marks.texts().get(asked.text)
+        before = verdict(asked.text)
         store.marks.mark_text(asked.text, asked.attack, time.time())
         return {"before": before}
 

@@ -113,7 +113,7 @@ def test_an_approval_from_before_the_report_does_not_dismiss_it(bot, reddit):
 
 
 def test_a_warning_is_judged_by_whether_an_attack_followed(bot, reddit):
-    """Apart from the reports, and whatever becomes of the comment that it landed on."""
+    """A warning is counted apart from the reports, and says so if it landed on an attack."""
     bot.start(warning_threshold=0.05, attack_threshold=1)
     warned = []
     for link in ("t3_one", "t3_two"):
@@ -127,9 +127,10 @@ def test_a_warning_is_judged_by_whether_an_attack_followed(bot, reddit):
     take_down(reddit, attack, 2)
     take_down(reddit, warned[1], 2)
     bot.hear()
-    assert [outcomes(bot)[name] for name in warned] == ["attack_followed", "no_attack_seen"]
+    assert [outcomes(bot)[name] for name in warned] == ["attack_followed", "landed_on_attack"]
     assert (score(bot).warnings, score(bot).warnings_followed, score(bot).reports) == (2, 1, 0)
-    assert [lesson.text for lesson in lessons(bot)] == [ATTACK]
+    assert score(bot).warnings_on_attacks == 1
+    assert [lesson.text for lesson in lessons(bot)] == [HEATED[2], ATTACK]
 
 
 @pytest.mark.parametrize("lacking", ["login", "scope"])
@@ -148,7 +149,7 @@ def test_without_the_mod_log_notices_still_give_a_score(bot, reddit, lacking):
     expected = {"reports": 2, "upheld": 1, "caught": 1, "missed": 1}
     assert expected.items() <= status["verdicts"].items()
     assert not status["mod_log"]
-    assert "50% (1 of 2 that moderators removed)" in bot.command("status").stdout
+    assert "50% (1 of 2 that moderators removed; 1 missed)" in bot.command("status").stdout
     assert not any(path.endswith("/log") for _, path, _ in reddit.requests)
 
 

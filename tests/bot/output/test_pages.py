@@ -197,7 +197,7 @@ def test_one_key_marks_a_comment_and_another_undoes_it(page, review, bot, reddit
     assert load_lessons(bot.store, bot.config) == [(newer, True, "post"), ("wrung", False, None)]
     page.get_by_role("button", name="Undo").click()
     expect(page.locator("#toast")).to_contain_text("Undone")
-    assert bot.store.marks.texts() == {}
+    assert bot.store.marks.on_texts() == {}
 
 
 def test_review_shows_near_misses_likely_turns_and_misses(page, review, bot, reddit):
@@ -215,5 +215,5 @@ def test_review_shows_near_misses_likely_turns_and_misses(page, review, bot, red
         page.get_by_role("link", name=view).click()
         expect(page.locator("#cards .shown").first).to_have_attribute("data-id", name)
     page.get_by_role("button", name="Wrong").first.click()
-    expect(page.locator(".outcome").first).to_have_text("Missed: marked an attack")
+    expect(page.locator(".outcome").first).to_have_text("Unknown: marked an attack")
     assert (ATTACK, True, "post") in load_lessons(bot.store, bot.config)

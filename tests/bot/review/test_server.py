@@ -87,7 +87,7 @@ def test_the_daemon_waits_for_a_mark_that_is_being_written(bot, reddit, flagged)
     reddit.approve(flagged)
     bot.poll()
     thread.join()
-    assert rows(bot.folder, "SELECT mark, approved FROM comments") == [("fine", 1)]
+    assert rows(bot.folder, "SELECT marks.mark, approved FROM marks, comments") == [("fine", 1)]
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="needs root")
