@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 from rich.progress import MofNCompleteColumn, Progress
 
-from bot.archive import read
+from bot.archive import DEMO, read
 from bot.archive.selection import EVERYTHING, Selection
 from bot.archive.sources import Source, expand
 from bot.archive.stream import DAMAGED
@@ -67,9 +67,11 @@ class Replay:
         spool = self._spool
         done = self._checkpoint.kept_files() if self._checkpoint else []
         for problems, complaints in done:
-            spool.problems += problems
+            spool.findings.problems += problems
+            spool.findings.complaints += complaints
             for complaint in complaints:
                 terminal.error(complaint)
+        spool.findings.demo = DEMO in sources
         for file in expand(sources)[len(done) :]:
             self._read_file(file, selection)
         spool.settle(selection.since, selection.until)
@@ -77,7 +79,8 @@ class Replay:
             terminal.error(f"--since and --until leave out comments that have no time: {untimed:,}")
         elif not spool.count_selected() and not spool.problems:
             asked = " of that subreddit and time" * (selection != EVERYTHING)
-            terminal.error(f"the archive holds no comments{asked}")
+            spool.findings.left_nothing = f"the archive holds no comments{asked}"
+            terminal.error(spool.findings.left_nothing)
 
     def batches(self, scorer: Scoring) -> Iterator[list[Judgement]]:
         """Each comment is decided at the moment it was posted."""
@@ -106,11 +109,12 @@ class Replay:
         complaints: list[str] = []
 
         def complain(problem: str) -> None:
-            spool.problems += 1
+            spool.findings.problems += 1
             # However many lines are bad, a file that is cut or corrupt is named.
             if spool.problems <= _MOST_COMPLAINTS or DAMAGED in problem:
                 terminal.error(problem)
                 complaints.append(problem)
+                spool.findings.complaints.append(problem)
 
         things = read([file], complain, selection.subreddits, self._config.reddit)
         with spool.transaction():

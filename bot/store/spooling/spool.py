@@ -9,6 +9,7 @@ from msgspec.structs import astuple
 from bot.comment import Comment, Post
 from bot.store.database import Store
 from bot.store.schema import migrations
+from bot.store.spooling.findings import Findings
 from bot.store.tables import WITHOUT_TEXT, columns, slots
 from models.errors import InputError
 
@@ -32,12 +33,15 @@ _ADD_POST = """INSERT INTO posts (id, title, subreddit, author) VALUES (?, ?, ?,
 class Spool(Store):
     """`listed` marks the comments that were asked for. Earlier ones serve as their parents."""
 
-    problems = 0  # lines and files that could not be read
-
     def __init__(self, connection: sqlite3.Connection | None = None) -> None:
         """By default on disk, nameless, and gone when the process ends in whatever way."""
         super().__init__(connection or sqlite3.connect(""))
         migrations.apply(self._db)
+        self.findings = Findings()
+
+    @property
+    def problems(self) -> int:
+        return self.findings.problems
 
     def add(self, things: Iterable[Comment | Post], until: float | None) -> None:
         execute = self._db.conn.execute
