@@ -53,7 +53,10 @@ def coverage(
             start = float(day)
             while (start := start + rng.expovariate(rate)) < day + 1:
                 name, thread = str(start), rng.choice(threads)
-                scored += [Scored(start * DAY + at, one, name, "") for at, one in thread]
+                scored += [
+                    Scored(start * DAY + at, one, name, "", f"{name} {place}")
+                    for place, (at, one) in enumerate(thread)
+                ]
         scored.sort()
         past, future = (
             traffic((one for one in scored if first <= (one.created or 0) / DAY < last), "", budget)

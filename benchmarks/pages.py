@@ -16,6 +16,7 @@ from bot.config import Account, Config
 from bot.daemon.jobs import Jobs
 from bot.output.pages.files import write_html
 from bot.reddit.client import Reddit
+from bot.reddit.clock import Clock
 from bot.replay.replaying import replayed
 from bot.review.server import create_app
 from bot.store import Store
@@ -98,8 +99,9 @@ def _a_made_up_week(reddit: StandIn, store: Store, config: Config) -> None:
     reddit.listings[name], reddit.moderated[name] = [], ["all"]
     now = time.time() - 7 * 86_400
     reddit.clock = lambda: now
-    bot = Jobs(config, [name], True, store, Reddit(config.reddit), load_scorer(), reddit.clock)
-    bot.check_rights()
+    client = Reddit(config.reddit, Clock(timer=reddit.clock))
+    bot = Jobs(config, [name], True, store, client, load_scorer())
+    bot.check_rights(name)
     insults = {
         text
         for kind in ("plain_insult", "polite_condescension")

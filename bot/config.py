@@ -31,6 +31,7 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     reports_per_submission: _Count = 10
     warnings_per_day: _Count = 3
     ignore_users: frozenset[str] = frozenset()
+    bots: frozenset[str] = frozenset()  # besides those that are known
     attack_rules: tuple[Annotated[int, Meta(ge=1, le=99)], ...] | None = None  # None: as known
 
     def attack_threshold_for(self, card: Card) -> float:
@@ -69,22 +70,22 @@ class Config(Rules, frozen=True):
 
     @property
     def model_folders(self) -> list[Path]:
-        """The shipped models do whatever task these do not."""
+        """List the folders that `model` names. The shipped models do what these do not."""
         named = [self.model] if isinstance(self.model, str) else self.model
         return [Path(folder) for folder in named if folder]
 
     def poll_interval(self, subreddits: int) -> float:
-        """Beyond four subreddits, they share the same number of polls."""
+        """Give the seconds between polls of one subreddit. More than four share the polls."""
         return min(self.poll_seconds * max(1, subreddits / 4), _SLOWEST_POLL)
 
     def to_follow(self, typed: list[str] | None) -> tuple[str, ...]:
-        """The subreddits given on the command line, else those of the config."""
+        """List the subreddits given on the command line, or else those of the config."""
         if not (subreddits := _names(typed or self.subreddits)):
             raise InputError("no subreddit to follow: pass --subreddit, or set `subreddits`")
         return subreddits
 
     def rules(self, subreddit: str | None) -> Rules:
-        """A subreddit that `subreddits` does not name is always a dry-run."""
+        """Give a subreddit's settings. One that `subreddits` does not name is a dry-run."""
         settings = {key: getattr(self, key) for key in Rules.__struct_fields__}
         rules = msgspec.convert(settings | self.overrides.get(subreddit or "", {}), Rules)
         known = _ATTACK_RULES.get(subreddit or "", ())
@@ -92,9 +93,8 @@ class Config(Rules, frozen=True):
             rules,
             attack_rules=known if rules.attack_rules is None else rules.attack_rules,
             dry_run=rules.dry_run or subreddit not in self.subreddits,
-            ignore_users=frozenset(
-                name.lower().lstrip("/").removeprefix("u/") for name in rules.ignore_users
-            ),
+            ignore_users=_accounts(rules.ignore_users),
+            bots=_accounts(rules.bots),
         )
 
 
@@ -103,6 +103,10 @@ def subreddit_name(typed: str) -> str:
     if not match:
         raise InputError(f"{typed!r} is not a subreddit's name")
     return match[1]
+
+
+def _accounts(typed: Iterable[str]) -> frozenset[str]:
+    return frozenset(name.strip().lower().strip("/").removeprefix("u/") for name in typed)
 
 
 def _names(typed: Iterable[str]) -> tuple[str, ...]:
@@ -115,7 +119,7 @@ def load_config(path: Path | None, models: Sequence[Path] | None = None) -> Conf
 
 
 def _read(path: Path | None) -> Config:
-    """Without a path: hominem.toml if the current folder has one, else the defaults."""
+    """Read the named file, or else the current folder's hominem.toml if there is one."""
     if path is None and not DEFAULT_FILE.exists():
         return _settle(Config(), Path())
     path = path or DEFAULT_FILE

@@ -8,6 +8,9 @@ from bot.comment import Comment, Title
 from models.serving.scores import Scores
 
 Action = Literal["report", "warn", "none", "skip"]
+EDITED_AFTER_REPORT = (
+    "edited_after_report"  # the one `why` that needs a moderator, yet is no report
+)
 
 
 class Decision(Struct, frozen=True):
@@ -30,3 +33,10 @@ class Judgement(Struct, frozen=True):
     @property
     def comment(self) -> Comment:
         return self.chain[-1]
+
+    @property
+    def grave(self) -> bool:
+        """Say whether the comment was flagged as an attack, and as a grave one."""
+        decision = self.decision
+        attack = "report" in (decision.action, decision.held) or decision.why == EDITED_AFTER_REPORT
+        return bool(attack and self.scores and self.scores.grave)

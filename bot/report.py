@@ -1,12 +1,13 @@
 """Reports and early warnings, as plain data."""
 
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from bot.decision import Action
 
 Status = Literal["dry_run", "held", "waiting", "sent", "dropped", "failed"]
+COUNTED = ("dry_run", "waiting", "sent")  # the statuses that take a place in a budget
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -23,7 +24,8 @@ class Report(Struct, frozen=True, kw_only=True):
     live: bool
     status: Status
     note: str | None = None  # why it was held, dropped or failed
-    at: float | None  # when it was decided, then when it was last tried
+    at: float | None  # when it was queued, then when it was last tried
+    queued: float | None = None  # when it was decided, or released after being held
     attempts: int = 0
     retry_at: float = 0.0
 
@@ -34,11 +36,23 @@ class Report(Struct, frozen=True, kw_only=True):
         return self.status.replace("_", "-") + note
 
 
+class Claim(NamedTuple):
+    """A report of an attack, as the budgets see it."""
+
+    id: str
+    at: float  # when it was filed, or held back
+    submission: str | None
+    attack: float
+    grave: bool
+
+
 class History(Struct, frozen=True):
     """What was already reported. Counts cover the last 24 hours in the comment's subreddit."""
 
     comment_reported: bool = False
+    report_spent: bool = False  # it was only a warning, or a moderator has dealt with the comment
+    waiting: Action | None = None  # what is still to be sent about this comment
     exchange_reported: bool = False
-    reports: int = 0
-    reports_in_submission: int = 0
     warnings: int = 0
+    reports: int = 0
+    open_in_submission: int = 0  # reports there that no moderator has settled

@@ -9,6 +9,7 @@ from bot.comment import DAY
 from bot.config import Config
 from bot.daemon.jobs import Jobs
 from bot.reddit.client import Reddit
+from bot.reddit.clock import Clock
 from bot.store import Store
 from models.serving.scorer import Scorer
 from tests.process import rows, write_config
@@ -47,11 +48,11 @@ class Bot:
             follow or config.subreddits,
             False,
             self.store,
-            Reddit(config.reddit),
+            Reddit(config.reddit, Clock(timer=self.reddit.clock)),
             self.scorer,
-            self.reddit.clock,
         )
-        self.jobs.check_rights()
+        for subreddit in self.jobs.subreddits:
+            self.jobs.check_rights(subreddit)
         return self
 
     def poll(self, after=5):

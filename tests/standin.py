@@ -358,6 +358,9 @@ class StandIn:
 
             do_POST = do_GET
 
+            def date_time_string(self, timestamp: float | None = None) -> str:
+                return super().date_time_string(reddit.clock())
+
             def log_message(self, *_: Any, **__: Any) -> None:
                 pass
 

@@ -1,7 +1,9 @@
 """The `hominem` command. It parses and wires; each command imports only what it needs."""
 
 import io
+import sqlite3
 import sys
+from typing import NoReturn
 
 import typer
 
@@ -26,20 +28,26 @@ _TRAIN_EXTRA = {
 
 
 def main() -> None:
-    """Exit status 2 means that the input is wrong, so systemd does not restart on it."""
+    """Run the command. Exit status 2 means that a person must act, so systemd does not restart."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:
-        try:
-            app()
-        except ModuleNotFoundError as error:
-            if error.name not in _TRAIN_EXTRA:
-                raise
-            raise InputError(
-                f'this needs {error.name}: in a checkout, pip install ".[train]"'
-            ) from error
+        app()
     except InputError as error:
-        from bot.output import terminal
+        _fail(str(error), 2)
+    except ModuleNotFoundError as error:
+        if error.name not in _TRAIN_EXTRA:
+            raise
+        _fail(f'this needs {error.name}: in a checkout, pip install ".[train]"', 2)
+    except sqlite3.Error as error:
+        from bot.store.faults import lasting
 
-        terminal.error(str(error))
-        sys.exit(2)
+        fault = lasting(error, "the database")
+        _fail(str(fault or f"the database: {error}"), 2 if fault else 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    from bot.output import terminal
+
+    terminal.error(message)
+    sys.exit(status)

@@ -34,7 +34,7 @@ def doctor(config: ConfigFile = None, subreddits: Subreddits = None) -> None:
 
 
 def status(config: ConfigFile = None, as_json: Json = False) -> None:
-    """Show how the daemon is doing. Exits with 1 if it has stalled."""
+    """Show how the daemon is doing. Exits with 1 if a subreddit is failing or stalled."""
     from bot.commands import status
     from bot.config import load_config
 

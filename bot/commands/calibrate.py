@@ -1,4 +1,4 @@
-"""`hominem calibrate`: the threshold for the number of reports that a team can read."""
+"""`hominem calibrate` finds the threshold for the number of reports that a team can read."""
 
 import json
 from collections import Counter
@@ -10,6 +10,7 @@ import msgspec
 from msgspec import Struct
 
 from bot.archive.selection import select
+from bot.archive.sources import Source
 from bot.config import Config, subreddit_name
 from bot.feedback.track_record import load_cases
 from bot.feedback.workload import FEWEST_DAYS, FEWEST_REPORTS, Forecast, Traffic, traffic
@@ -18,7 +19,7 @@ from bot.replay.replaying import replayed
 from bot.store import Store
 from models.errors import InputError
 from models.loading import load_scorer
-from models.serving.folder import Card
+from models.serving.folder import LOWEST_THRESHOLD, Card
 
 
 class Yield(Struct, frozen=True):
@@ -45,9 +46,13 @@ class Calibration(Struct, frozen=True, kw_only=True):
 
 
 def show(
-    archives: Sequence[str] | None, config: Config, per_day: float, typed: str | None, as_json: bool
+    archives: Sequence[Source] | None,
+    config: Config,
+    per_day: float,
+    typed: str | None,
+    as_json: bool,
 ) -> bool:
-    """From archives, else from the daemon's scores. False if part of an archive was unreadable."""
+    """Calibrate on archives, or else on the daemon's scores, and say whether all could be read."""
     scorer = load_scorer(config.model_folders)
     subreddit = subreddit_name(typed) if typed else None
     if archives:
@@ -73,21 +78,20 @@ def calibrate(
     gaps = store.subreddits.gaps(only or "")
     seen = traffic(store.scores.oldest_first(only), card.id, rules.reports_per_submission, gaps)
     _require_enough(seen, per_day)
-    attacks = [
-        score
-        for case in load_cases(store, config).values()
-        if only in (None, case.comment.subreddit)
-        if (score := case.attack_score(card.id)) is not None
-    ]
+    attacks = {
+        name
+        for name, case in load_cases(store, config).items()
+        if only in (None, case.comment.subreddit) and case.attack_score(card.id) is not None
+    }
 
-    def tried(threshold: float) -> Yield:
-        caught = sum(score >= threshold for score in attacks)
-        return Yield(threshold, len(seen.reported(threshold)) / seen.days, caught)
+    def tried(threshold: float, budget: int) -> Yield:
+        filed = {one.id for one in seen.reported(threshold, budget)}
+        return Yield(threshold, len(filed) / seen.days, len(filed & attacks))
 
-    chosen = tried(seen.threshold(per_day))
-    forecast = seen.forecast(chosen.threshold)
-    lines = [f"attack_threshold = {chosen.threshold}"]
-    # A budget that an ordinary busy day uses up would hold back attacks, whatever their score.
+    threshold = seen.threshold(per_day)
+    forecast = seen.forecast(threshold)
+    lines = [f"attack_threshold = {threshold}"]
+    # A budget that an ordinary busy day uses up would hold reports back.
     if rules.reports_per_day < (room := ceil(max(forecast.busiest, 2 * forecast.mean))):
         lines.append(f"reports_per_day = {room}")
     if only in config.overrides or (only in config.subreddits and len(config.subreddits) > 1):
@@ -99,11 +103,11 @@ def calibrate(
         days=seen.days,
         other_weights=seen.other_weights,
         asked=per_day,
-        threshold=chosen.threshold,
+        threshold=threshold,
         forecast=forecast,
         attacks=len(attacks),
-        caught=chosen.caught,
-        current=tried(rules.attack_threshold_for(card)),
+        caught=tried(threshold, max(room, rules.reports_per_day)).caught,
+        current=tried(rules.attack_threshold_for(card), rules.reports_per_day),
         config=lines,
     )
 
@@ -151,7 +155,7 @@ def _choose(scored: Counter[str | None], asked: str | None) -> str | None:
 
 
 def _require_enough(seen: Traffic, per_day: float) -> None:
-    """Fewer days cannot show how much days differ, and fewer reports give no usable interval."""
+    """Refuse too few days to show how days differ, or too few reports to give an interval."""
     if not per_day > 0:
         raise InputError("--per-day must be a number above 0")
     needed = max(FEWEST_DAYS, ceil(FEWEST_REPORTS / per_day))
@@ -163,7 +167,7 @@ def _require_enough(seen: Traffic, per_day: float) -> None:
             f" calibrate, and those scored span {seen.days:.1f}.{_left_out(seen.other_weights)}"
             f" Let the bot run for {needed - seen.days:,.1f} more days, or name a longer archive"
         )
-    if not seen.candidates:
+    if not seen.reported(LOWEST_THRESHOLD):
         raise InputError(
             f"none of the {seen.comments:,} comments would be reported at any threshold"
         )

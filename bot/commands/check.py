@@ -1,4 +1,4 @@
-"""`hominem check` for a link: say why a comment was reported or not."""
+"""`hominem check`, given a link, says why that comment was reported or not."""
 
 from pathlib import Path
 
@@ -16,7 +16,7 @@ from models.loading import load_scorer
 
 
 def check_link(url: str, config: Config) -> Checked:
-    """From the daemon's database where that has the comment. Reddit is asked only otherwise."""
+    """Find the daemon's decision on a comment, or else fetch the comment and judge it now."""
     name = parse_link(url).comment
     if name is None:
         raise InputError(f"{url} is a whole thread: link one comment, or use `hominem replay`")
@@ -40,9 +40,12 @@ def _fetch(name: str, config: Config) -> tuple[Comment, ...]:
     from bot.reddit.client import Outage, Reddit  # PRAW is slow to import
 
     reddit = Reddit(config.reddit)
+
+    def lookup(ids: set[str]) -> dict[str, Comment]:
+        return {one.comment.id: one.comment for one in reddit.fetch(ids)}
+
     try:
-        found = reddit.fetch([name])
-        chains = build_chains(found, lambda ids: {one.id: one for one in reddit.fetch(ids)})
+        chains = build_chains(list(lookup({name}).values()), lookup)
     except Outage as outage:
         raise InputError(f"{outage}: try again later") from outage
     if not chains:

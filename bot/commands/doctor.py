@@ -1,6 +1,7 @@
-"""`hominem doctor`: check each thing that the daemon needs, and say how to fix what fails."""
+"""`hominem doctor` checks each thing that the daemon needs, and says how to fix what fails."""
 
 import os
+import sqlite3
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
@@ -8,17 +9,18 @@ from pathlib import Path
 from rich.text import Text
 
 from bot.config import Config, load_config
-from bot.daemon.jobs import moderator_permissions, sees_edited_queue, sees_mod_log
+from bot.daemon.rights import rights_in
 from bot.feedback import thresholds
 from bot.output import terminal
 from bot.reddit.client import Outage, Reddit
 from bot.store import Store
+from bot.store.faults import explained, read_only
 from models.errors import InputError
 from models.loading import load_rater, load_scorer
 
 
 def examine(path: Path | None, typed: list[str] | None) -> bool:
-    """True if all is well. It creates nothing and files nothing."""
+    """Check each thing in turn, and say whether all is well. Nothing is created or filed."""
     try:
         config = load_config(path)
         subreddits = config.to_follow(typed)
@@ -63,8 +65,10 @@ def _database(path: Path) -> str:
         return f"{path} will be created"
     if path.stat().st_mode & 0o077:
         raise InputError(f"other users can read {path}: run chmod 600 on it")
-    if damage := Store.open(path).damage():
-        raise InputError(f"{path} is damaged ({damage}): restore a backup, or move it away")
+    if not path.stat().st_mode & 0o200:  # Root could write to it, but the service could not.
+        raise read_only(path)
+    with explained(path):
+        Store.open(path).try_writing()
     return str(path)
 
 
@@ -81,17 +85,17 @@ def _outdated(config: Config, subreddits: Sequence[str]) -> list[str]:
 
 
 def _readable(reddit: Reddit, subreddit: str) -> str:
-    return f"read {len(reddit.newest(subreddit, enough=lambda _: True))} comments"
+    return f"read {len(reddit.newest(subreddit))} comments"
 
 
 def _moderator(reddit: Reddit, subreddit: str, live: bool) -> str:
-    permissions = moderator_permissions(reddit, subreddit, live=live)
+    rights = rights_in(reddit, subreddit, live=live)
     mode = "live" if live else "dry-run"
-    if permissions is None:
+    if not rights.moderator:
         return f"{mode}; to go live, make the account a moderator of r/{subreddit}"
-    if not sees_edited_queue(permissions):
+    if not rights.edited_queue:
         return f"{mode}; give the account Manage Posts & Comments to catch late edits sooner"
-    if not sees_mod_log(reddit, permissions):
+    if not rights.mod_log:
         return f"{mode}; give `refresh_token` the scope `modlog` to learn how reports fared"
     return f"{mode}, with the edited queue and the mod log"
 
@@ -101,6 +105,8 @@ def _check(name: str, test: Callable[[], str], fix: str = "") -> bool:
         return _say(name, True, test())
     except InputError as error:
         return _say(name, False, f"{error}. {fix}")
+    except sqlite3.OperationalError as error:
+        return _say(name, False, f"{error}. Check that the disk has room, then try again.")
     except Outage as outage:
         return _say(name, False, f"{outage}. Check this server's network, then try again.")
 

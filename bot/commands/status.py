@@ -1,4 +1,4 @@
-"""`hominem status`: is the daemon working? Read from its database, without asking Reddit."""
+"""`hominem status` reads from the daemon's database whether it works. Reddit is not asked."""
 
 import json
 import time
@@ -12,17 +12,20 @@ from rich.table import Column, Table
 
 from bot.comment import DAY
 from bot.config import Config
+from bot.deciding.reason import attack_reason
 from bot.feedback import thresholds
 from bot.feedback.scorecard import Scorecard, scorecard
 from bot.feedback.track_record import load_cases
+from bot.outcomes.actions import count_unplaced
 from bot.outcomes.case import Case
 from bot.output import terminal
-from bot.report import Report
+from bot.report import COUNTED, Report
 from bot.store import Store
 from bot.store.subreddits import Followed, Gap
 
 _STALLED_POLLS = 60  # five minutes at the default pace
-_STUCK_REPORT = 3600
+_STUCK_REPORT = 900  # seconds
+_WRONG_CLOCK = 60  # seconds
 _HELD_SHOWN = 10  # the newest; the JSON and `review` have them all
 
 
@@ -34,7 +37,8 @@ class Budget(Struct):
 class SubredditStatus(Struct):
     name: str
     live: bool
-    stalled: bool
+    stalled: bool  # or failing
+    problem: str | None  # why Reddit refuses it
     last_poll: float | None
     last_comment: str | None
     last_comment_posted: float | None
@@ -45,46 +49,65 @@ class SubredditStatus(Struct):
     dropped: int
     failed: int
     held: list[dict[str, str | None]]
+    edited_after_report: list[dict[str, str | None]]
     gaps: list[Gap]
     verdicts: Scorecard  # of the last 30 days
+    unplaced_removals: int  # by a person, under no rule that the bot could tell
     mod_log: bool  # else verdicts come from removal notices and marks alone
     attack_rules: tuple[int, ...]
     outdated_thresholds: list[str]
 
 
 def show(config: Config, *, as_json: bool) -> bool:
-    """False if any subreddit has stalled."""
+    """Print how each subreddit is doing, and say whether all of them are working."""
     store = Store.open(Path(config.database), create=False)
-    now = time.time()
-    cases = list(load_cases(store, config).values())
+    local = time.time()
+    now = store.subreddits.reddit_time(local)
+    cases = load_cases(store, config)
+    unplaced = count_unplaced(store, config)
     subreddits = [
-        _status(store, config, one, cases, now) for one in store.subreddits.followed().values()
+        _status(store, config, one, cases, unplaced[name], now)
+        for name, one in store.subreddits.followed().items()
     ]
     stalled = not subreddits or any(one.stalled for one in subreddits)
     if as_json:
-        print(json.dumps(msgspec.to_builtins({"stalled": stalled, "subreddits": subreddits})))
-    elif not subreddits:
+        found = {"stalled": stalled, "clock_error": round(local - now), "subreddits": subreddits}
+        print(json.dumps(msgspec.to_builtins(found)))
+        return not stalled
+    if not subreddits:
         terminal.out.print("STALLED: the daemon has never reached Reddit. Try `hominem doctor`.")
-    else:
-        terminal.out.print(*(_table(one, now) for one in subreddits))
+    for one in subreddits:
+        terminal.out.print(_table(one, now))
+    if abs(local - now) > _WRONG_CLOCK:
+        terminal.out.print(
+            f"This server's clock was {abs(local - now) / 60:,.0f} minutes"
+            f" {'fast' if local > now else 'slow'} at the last poll. The bot goes by Reddit's."
+        )
     return not stalled
 
 
 def _status(
-    store: Store, config: Config, followed: Followed, cases: list[Case], now: float
+    store: Store,
+    config: Config,
+    followed: Followed,
+    all_cases: dict[str, Case],
+    unplaced: int,
+    now: float,
 ) -> SubredditStatus:
+    cases = {name: one for name, one in all_cases.items() if one.comment.subreddit == followed.name}
     rules = config.rules(followed.name)
     today = [r for r in store.reports.since(followed.name, now - DAY) if r.live == followed.live]
     counts: Counter[str] = Counter(report.status for report in today)
-    counts.update(report.action for report in today if report.status != "held")
+    counts.update(report.action for report in today if report.status in COUNTED)
     newest, posted, decided = store.comments.newest(followed.name) or (None, None, None)
     interval = config.poll_interval(len(store.subreddits.followed()))
     patience = max(_STALLED_POLLS * min(config.poll_seconds, 5), 3 * interval)
-    stuck = any(r.status == "waiting" and now - (r.at or now) > _STUCK_REPORT for r in today)
+    stuck = any(r.status == "waiting" and now - (r.queued or now) > _STUCK_REPORT for r in today)
     return SubredditStatus(
         name=followed.name,
         live=followed.live,
-        stalled=stuck or now - (followed.polled or 0) > patience,
+        stalled=stuck or bool(followed.problem) or abs(now - (followed.polled or 0)) > patience,
+        problem=followed.problem,
         last_poll=followed.polled,
         last_comment=newest,
         last_comment_posted=posted,
@@ -95,8 +118,12 @@ def _status(
         dropped=counts["dropped"],
         failed=counts["failed"],
         held=[_held(report) for report in today if report.status == "held"],
+        edited_after_report=[
+            _edited(cases[name]) for name in store.scores.edited_after_report() if name in cases
+        ],
         gaps=store.subreddits.gaps(followed.name),
-        verdicts=scorecard([case for case in cases if case.comment.subreddit == followed.name]),
+        verdicts=scorecard(cases.values()),
+        unplaced_removals=unplaced,
         mod_log=followed.log_read is not None,
         attack_rules=rules.attack_rules or (),
         outdated_thresholds=thresholds.outdated(store, followed.name, rules, followed.weights),
@@ -107,6 +134,12 @@ def _held(report: Report) -> dict[str, str | None]:
     return {"id": report.id, "action": report.action, "why": report.note, "reason": report.reason}
 
 
+def _edited(case: Case) -> dict[str, str | None]:
+    spans = case.judgement.scores.spans if case.judgement.scores else ()
+    reason = attack_reason(spans[0]) if spans else None
+    return {"id": case.comment.id, "url": case.comment.url, "reason": reason}
+
+
 def _table(status: SubredditStatus, now: float) -> Table:
     def ago(moment: float | None) -> str:
         return f"{_date(moment)} ({now - moment:,.0f} s ago)" if moment else "never"
@@ -114,6 +147,8 @@ def _table(status: SubredditStatus, now: float) -> Table:
     table = Table.grid(Column(no_wrap=True), padding=(0, 2))
     mode = "live" if status.live else "dry-run"
     health = "STALLED: see the log, or try `hominem doctor`" if status.stalled else "working"
+    if status.problem:
+        health = f"FAILING: {terminal.plain(status.problem)}"
     table.add_row(
         f"r/{status.name}", f"{mode}, {health}", style="bold red" if status.stalled else "bold"
     )
@@ -129,6 +164,14 @@ def _table(status: SubredditStatus, now: float) -> Table:
     table.add_row("  Held back", str(len(status.held)))
     for held in status.held[-_HELD_SHOWN:]:
         table.add_row("", f"{held['id']}  {held['why']}  {held['reason'] or ''}")
+    if edited := status.edited_after_report:
+        table.add_row(
+            "  Needs a look",
+            f"{len(edited)} edited into an attack after a report; Reddit takes no second one",
+            style="bold yellow",
+        )
+    for one in edited:
+        table.add_row("", f"{one['url'] or one['id']}\n{one['reason'] or ''}")
     table.add_row(
         "  Gaps", "\n".join(f"{_date(g.since)} to {_date(g.until)}" for g in status.gaps) or "none"
     )
@@ -136,6 +179,9 @@ def _table(status: SubredditStatus, now: float) -> Table:
     table.add_row("  Verdicts", f"of the last 30 days, from {sources} and marks")
     for label, value, counts in status.verdicts.figures():
         table.add_row(f"  {label}", f"{value} ({counts})")
+    table.add_row(
+        "  Unplaced", f"{status.unplaced_removals:,} removals could not be placed under a rule"
+    )
     if not status.attack_rules:
         table.add_row("", "Set `attack_rules` to count the attacks that the bot misses.")
     for problem in status.outdated_thresholds:

@@ -1,52 +1,63 @@
 """Send the stored reports, each at most once, however Reddit or the process fails."""
 
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 import structlog
 from msgspec.structs import replace
 
-from bot.comment import DAY, Comment
+from bot.comment import Comment
+from bot.daemon.intake import KEEP_FLAGGED
+from bot.daemon.retries import backoff
 from bot.daemon.sync import Sync
-from bot.reddit.client import Outage, Reddit, Rejected
+from bot.reddit.client import Reddit, Rejected
 from bot.report import Report, Status
 from bot.store import Store
 
-MOST_ATTEMPTS = 8
 AT_ONCE = 20  # so that a backlog neither holds up the polls nor needs a long run of good luck
 log = structlog.get_logger()
 
 
 class Delivery:
-    def __init__(
-        self, store: Store, reddit: Reddit, clock: Callable[[], float], first_retry: float
-    ) -> None:
+    def __init__(self, store: Store, reddit: Reddit, sync: Sync, poll: float) -> None:
         self._store = store
         self._reddit = reddit
-        self._clock = clock
-        self._first_retry = first_retry
+        self._sync = sync
+        self._poll = poll
+        self._now = reddit.clock.now
 
-    def send(self, live: Collection[str]) -> None:
-        """Look at each comment first: an earlier attempt may have landed, or a person acted."""
-        now = self._clock()
+    def prepare(self, subreddits: Collection[str]) -> set[str]:
+        """Choose the next reports to send, and fetch their comments.
+
+        An earlier attempt may have landed, a person may have acted, or the words may have changed.
+        """
         due = [
             one
             for one in self._store.reports.waiting()
-            if one.subreddit in live and one.retry_at <= now
+            if one.subreddit in subreddits and one.retry_at <= self._now()
         ]
         ready = {report.id for report in due[:AT_ONCE]}
         if not ready:
-            return
-        found, landed = self._reddit.fetch_with_reports(ready)
-        Sync(self._store, self._reddit).refresh(ready, found, now)
-        comments = self._store.comments.get(ready)
-        # Read them again: the refresh clears a reason whose words are gone.
-        for report in (report for report in self._store.reports.waiting() if report.id in ready):
-            if report.id in landed:
+            return ready
+        account = self._reddit.name().lower()
+        landed = {
+            one.comment.id: reason
+            for one in self._sync.refresh(ready)
+            for reporter, reason in one.reports
+            if reporter == account
+        }
+        with self._store.transaction():
+            for report in self._waiting(landed):
                 self._settle(report, "sent")
-            elif why := _pointless(report, comments[report.id], now):
+                if landed[report.id] != report.reason:  # The comment was edited since.
+                    self._store.comments.make_due(report.id)
+        return ready
+
+    def send(self, ready: Collection[str]) -> None:
+        """File those of the prepared reports that are still worth filing."""
+        comments = self._store.comments.get(ready)
+        for report in self._waiting(ready):
+            if why := _pointless(report, comments[report.id], self._now()):
                 self._settle(report, "dropped", why)
-            elif report.attempts >= MOST_ATTEMPTS:
-                self._settle(report, "failed", "too_many_attempts")
             else:
                 self._attempt(report)
 
@@ -56,19 +67,19 @@ class Delivery:
             if report.subreddit not in live:
                 self._settle(report, "dropped", "no_longer_live")
 
+    def _waiting(self, ids: Collection[str]) -> list[Report]:
+        return [report for report in self._store.reports.waiting() if report.id in ids]
+
     def _attempt(self, report: Report) -> None:
-        now = self._clock()
-        retry_at = now + self._first_retry * 2**report.attempts
-        tried = replace(report, at=now, attempts=report.attempts + 1, retry_at=retry_at)
+        """Store the attempt and then make it, so that a failure leaves the report waiting."""
+        now, attempts = self._now(), report.attempts + 1
+        retry_at = now + backoff(self._poll, attempts + 1)
+        tried = replace(report, at=now, attempts=attempts, retry_at=retry_at)
         self._store.reports.upsert(tried)
         try:
             self._reddit.report(report.id, report.reason or "")
         except Rejected as rejection:
             self._settle(tried, "failed", str(rejection))
-        except Outage as outage:
-            if outage.pause is not None:  # never carried out, so not an attempt
-                self._store.reports.upsert(replace(report, retry_at=retry_at))
-            raise
         else:
             self._settle(tried, "sent")
 
@@ -87,4 +98,4 @@ def _pointless(report: Report, comment: Comment, now: float) -> str | None:
         return "approved"
     if report.reason is None:
         return "edited"
-    return "stale" if now - (report.at or now) > 3 * DAY else None
+    return "stale" if now - (report.queued or now) > KEEP_FLAGGED else None

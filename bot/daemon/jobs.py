@@ -1,13 +1,17 @@
 """The daemon's jobs. Each is safe to repeat, and to be killed in."""
 
 import time
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from math import floor
 
 import structlog
 
 from bot.comment import Comment
 from bot.config import Config
 from bot.daemon.delivery import Delivery
+from bot.daemon.logs import log_judgement, log_release
+from bot.daemon.rights import Rights, rights_in
 from bot.daemon.sync import Sync
 from bot.deciding.judge import Judge
 from bot.deciding.titles import Titles, flagged_submissions
@@ -19,38 +23,8 @@ from bot.store import Store
 from models.serving.scores import Scoring
 
 _PARENT_TRIES = 3
+_WAIT_FOR_CLOCK = 3000  # seconds
 log = structlog.get_logger()
-
-
-def moderator_permissions(reddit: Reddit, subreddit: str, *, live: bool) -> set[str] | None:
-    """Going live needs a moderator's account. A dry-run does not."""
-    if not live:
-        try:
-            return reddit.permissions(subreddit)
-        except Refusal:
-            return None  # If it matters to a dry-run, reading the comments will say so.
-    if reddit.read_only:
-        raise Refusal(
-            f"cannot go live in r/{subreddit}: missing credential `password` (with `username`)"
-            " or `refresh_token`, for a moderator's account"
-        )
-    if {"*", "report"}.isdisjoint(reddit.scopes()):
-        raise Refusal(f"cannot go live in r/{subreddit}: `refresh_token` lacks the scope `report`")
-    permissions = reddit.permissions(subreddit)
-    if permissions is None:
-        raise Refusal(
-            f"cannot go live in r/{subreddit}: u/{reddit.name()} is not a moderator there;"
-            " invite the account, or set dry_run = true"
-        )
-    return permissions
-
-
-def sees_edited_queue(permissions: set[str] | None) -> bool:
-    return not {"all", "posts"}.isdisjoint(permissions or ())
-
-
-def sees_mod_log(reddit: Reddit, permissions: set[str] | None) -> bool:
-    return permissions is not None and not {"*", "modlog"}.isdisjoint(reddit.scopes())
 
 
 class Jobs:
@@ -62,7 +36,6 @@ class Jobs:
         store: Store,
         reddit: Reddit,
         scorer: Scoring,
-        clock: Callable[[], float] = time.time,
     ) -> None:
         self.subreddits = subreddits
         self._live = {name for name in subreddits if not (dry_run or config.rules(name).dry_run)}
@@ -70,93 +43,101 @@ class Jobs:
         self._weights = scorer.card.id
         self._store = store
         self._reddit = reddit
-        self._clock = clock
-        self._started = float(int(clock()))  # Reddit's times are whole seconds
-        self._sync = Sync(store, reddit)
-        self._judge = Judge(store, scorer, config, self._live, self._with_titles)
+        self._clock = reddit.clock
+        self._sync = Sync(store, reddit, config)
+        self._judge = Judge(store, scorer, config, self._live, self._with_titles, log_release)
         self._titles = Titles(store, config.model_folders)
-        self._delivery = Delivery(store, reddit, clock, first_retry=2 * config.poll_seconds)
-        self._permissions: dict[str, set[str] | None] = {}
+        self._delivery = Delivery(store, reddit, self._sync, config.poll_seconds)
+        self._rights: dict[str, Rights] = {}  # in the subreddits that are working
         self._parent_failures = 0
+        store.subreddits.follow(subreddits, self._live, self._weights)
 
-    def check_rights(self) -> None:
-        """Nothing is read or sent unless every subreddit passed this the last time."""
-        try:
-            permissions = {
-                name: moderator_permissions(self._reddit, name, live=name in self._live)
-                for name in self.subreddits
-            }
-        except Refusal:
-            self._permissions = {}
-            raise
-        if not self._permissions:
-            for name in self.subreddits:
-                self._reddit.newest(name, enough=lambda _: True)  # refused if it cannot be read
-            self._delivery.withdraw(self._live)
-            for name in self.subreddits:
-                self._store.subreddits.follow(
-                    name, name in self._live, self._started, self.subreddits
-                )
-                log.info(
-                    "following",
-                    subreddit=name,
-                    mode="live" if name in self._live else "dry_run",
-                    edited_queue=sees_edited_queue(permissions[name]),
-                    mod_log=sees_mod_log(self._reddit, permissions[name]),
-                )
-                rules = self._config.rules(name)
-                self._store.subreddits.set_weights(name, self._weights)
-                self._store.thresholds.note_in_use(
-                    name, thresholds.configured(rules), self._weights
-                )
-                for problem in thresholds.outdated(self._store, name, rules, self._weights):
-                    log.warning("outdated_threshold", subreddit=name, problem=problem)
-        self._permissions = permissions
+    def check_rights(self, subreddit: str) -> None:
+        """Find out what the bot may do in a subreddit. It does nothing there until this passes."""
+        with self._failing_if_refused(subreddit):
+            rights = rights_in(self._reddit, subreddit, live=subreddit in self._live)
+            if subreddit not in self._rights:
+                self._reddit.newest(subreddit)  # It is refused if it cannot be read.
+                self._begin(subreddit, rights)
+            self._rights[subreddit] = rights
 
     def poll(self, subreddit: str, *, sweep: bool = False) -> None:
-        if not self._permissions:
-            self.check_rights()
-        self._sync.read_new(subreddit, self._clock(), sweep=sweep)
+        """Read a subreddit's new comments, and decide on all that await it."""
+        if subreddit not in self._rights:
+            self.check_rights(subreddit)
+        with self._failing_if_refused(subreddit):
+            self._sync.read_new(subreddit, sweep=sweep)
         self._decide()
-        self._store.subreddits.set_polled(subreddit, self._clock())
+        now = self._clock.now()
+        self._store.subreddits.set_polled(subreddit, now, clock_error=time.time() - now)
 
     def send(self) -> None:
-        if self._permissions:
-            self._delivery.send(self._live)
+        """File the reports that are waiting, each about its comment as it now reads."""
+        if ready := self._delivery.prepare(self._live & self._rights.keys()):
+            self._decide()
+            self._delivery.send(ready)
 
     def read_edits(self, subreddit: str) -> None:
-        if sees_edited_queue(self._permissions.get(subreddit)):
-            self._sync.read_edits(subreddit, self._clock())
+        if (rights := self._rights.get(subreddit)) and rights.edited_queue:
+            self._sync.read_edits(subreddit)
 
     def read_log(self, subreddit: str) -> None:
-        if sees_mod_log(self._reddit, self._permissions.get(subreddit)):
-            self._sync.read_log(subreddit, self._clock())
-        elif self._permissions:
+        if (rights := self._rights.get(subreddit)) and rights.mod_log:
+            self._sync.read_log(subreddit)
+        elif rights:
             self._store.subreddits.set_log_read(subreddit, None)
 
     def look_again(self) -> None:
-        if self._permissions:
-            self._sync.look_again(self._clock())
-            if submissions := self._store.titles.to_look_at(self._clock(), PAGE):
-                self._sync.titles(submissions, self._clock())
+        """Fetch the comments and titles that may have changed or gone."""
+        if self._rights:
+            self._sync.look_again()
+            if submissions := self._store.titles.to_look_at(self._clock.now(), PAGE):
+                self._sync.titles(submissions)
                 self._titles.rate(submissions)
 
     def expire(self) -> None:
-        cases = load_cases(self._store, self._config).items()
-        judged = [name for name, case in cases if case.is_attack is not None]
-        self._sync.expire(self._clock(), judged)
+        """Let go of old data. A clock that is wrong at boot gets time to be put right first."""
+        if self._clock.is_set or self._clock.uptime() > _WAIT_FOR_CLOCK:
+            cases = load_cases(self._store, self._config).items()
+            self._sync.expire(name for name, case in cases if case.judged)
+
+    @contextmanager
+    def _failing_if_refused(self, subreddit: str) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._rights.pop(subreddit, None)
+            self._store.subreddits.set_problem(subreddit, str(refusal))
+            raise
+
+    def _begin(self, subreddit: str, rights: Rights) -> None:
+        started = floor(self._clock.now() - self._clock.uptime())  # Reddit's are whole seconds.
+        self._store.subreddits.started_by(subreddit, started)
+        self._delivery.withdraw(self._live)
+        log.info(
+            "following",
+            subreddit=subreddit,
+            mode="live" if subreddit in self._live else "dry_run",
+            edited_queue=rights.edited_queue,
+            mod_log=rights.mod_log,
+        )
+        rules = self._config.rules(subreddit)
+        self._store.thresholds.note_in_use(subreddit, thresholds.configured(rules), self._weights)
+        for problem in thresholds.outdated(self._store, subreddit, rules, self._weights):
+            log.warning("outdated_threshold", subreddit=subreddit, problem=problem)
 
     def _decide(self) -> None:
-        while judgements := self._judge.next_batch(self._parents, lambda _: self._clock()):
+        self._judge.release(self._clock.now())
+        while judgements := self._judge.next_batch(self._parents, lambda _: self._clock.now()):
             self._log_all(judgements)
 
     def _parents(self, ids: set[str]) -> Mapping[str, Comment]:
-        """An attack needs no context, so parents that stay out of reach are done without."""
+        """Fetch parents, or do without those that stay out of reach: an attack needs none."""
         try:
-            parents = self._sync.parents(ids, self._clock())
-        except Outage:
+            parents = self._sync.parents(ids)
+        except (Outage, Refusal) as failure:
             self._parent_failures += 1
-            if self._parent_failures < _PARENT_TRIES:
+            if self._parent_failures < _PARENT_TRIES and isinstance(failure, Outage):
                 raise
             return self._store.comments.get(ids)
         if ids:
@@ -164,10 +145,10 @@ class Jobs:
         return parents
 
     def _with_titles(self, judgements: list[Judgement]) -> list[Judgement]:
-        """A report goes out even if its rating fails. `look_again` makes up for that later."""
+        """Add the titles' ratings. If that fails the reports still go, and `look_again` retries."""
         flagged = flagged_submissions(judgements)
         try:
-            self._sync.titles(flagged - self._store.titles.get(flagged).keys(), self._clock())
+            self._sync.titles(flagged - self._store.titles.get(flagged).keys())
             return self._titles.attach(judgements)
         except Exception as error:
             log.warning("title_not_rated", problem=str(error))
@@ -179,21 +160,4 @@ class Jobs:
     def _log_all(self, judgements: list[Judgement]) -> None:
         log.info("scored", comments=len(judgements))
         for judgement in judgements:
-            self._log(judgement)
-
-    def _log(self, judgement: Judgement) -> None:
-        comment, decision = judgement.comment, judgement.decision
-        if not (judgement.scores and decision.reason):
-            return
-        would = "" if comment.subreddit in self._live else "would_"
-        log.info(
-            "held_back" if decision.held else would + decision.action,
-            comment=comment.id,
-            subreddit=comment.subreddit,
-            attack=judgement.scores.attack,
-            risk=judgement.scores.risk,
-            why=decision.why,
-            reason=decision.reason,
-            url=comment.url,
-            **(judgement.title.ratings if judgement.title else {}),
-        )
+            log_judgement(judgement, live=judgement.comment.subreddit in self._live)

@@ -6,48 +6,62 @@ import structlog
 from msgspec.structs import replace
 
 from bot.comment import DAY, Comment
+from bot.config import Config
+from bot.daemon.intake import KEEP_FLAGGED, absorb, is_recent
+from bot.daemon.mod_log import ModLog
 from bot.outcomes.actions import notice_actions
 from bot.reddit.client import PAGE, Reddit
+from bot.reddit.sighting import Sighting
 from bot.store import Store
 from bot.store.subreddits import Gap
 
 KEEP_TEXT = 3 * DAY
-KEEP_FLAGGED = 30 * DAY
-"""Also how long a comment is remembered at all, so older ones are left alone."""
-UNMARKED_EDITS = 185  # seconds: Reddit's three minutes, and a little for the clocks
 _KNOWN_RUN = 10  # known comments that show the listing is caught up with; one could be a repeat
-_FULL_LISTING = 5 * PAGE  # deletions thin out Reddit's 1,000
-_LATE_ENTRIES = 300  # seconds that an entry may take to show in the mod log
+_FULL_LISTING = 950  # Reddit's listings end near 1,000
+_MOST_LOOKS = 5 * PAGE
 log = structlog.get_logger()
 
 
 class Sync:
-    def __init__(self, store: Store, reddit: Reddit) -> None:
+    def __init__(self, store: Store, reddit: Reddit, config: Config) -> None:
         self._store = store
         self._reddit = reddit
+        self._config = config
+        self._mod_log = ModLog(store, reddit, config)
+        self._now = reddit.clock.now
 
-    def read_new(self, subreddit: str, now: float, *, sweep: bool = False) -> None:
+    def read_new(self, subreddit: str, *, sweep: bool = False) -> None:
         """Read back to what is known. A sweep reads on, for comments that were listed late."""
-        since = self._since(subreddit, now)
+        comments, since = self._store.comments, self._since(subreddit)
 
         def enough(page: list[Comment]) -> bool:
             tail = page[-_KNOWN_RUN:]
-            known = set() if sweep else self._store.comments.listed(comment.id for comment in tail)
-            return all(one.id in known or (one.created or now) < since for one in tail)
+            known = set() if sweep else comments.listed(comment.id for comment in tail)
+            return all(one.id in known or (one.created or since) < since for one in tail)
 
         listing = self._reddit.newest(subreddit, enough)
-        recent = [one for one in listing if (one.created or now) > now - KEEP_FLAGGED]
+        now = self._now()
+        times = sorted(one.comment.created or now for one in listing)
+        gap = self._gap(subreddit, [one.comment.id for one in listing], since, times)
+        recent = [one for one in listing if is_recent(one.comment, now)]
         # All pages or none: a stored page would hide the unread ones behind it.
         with self._store.transaction():
-            if len(listing) >= _FULL_LISTING and not self._store.comments.listed(
-                one.id for one in listing
-            ):
-                self._note_gap(subreddit, since, min(one.created or now for one in listing))
-            self.absorb(recent, now)
-            self._store.comments.mark_listed((one.id for one in recent), subreddit)
+            if gap:
+                self._store.subreddits.add_gap(gap)
+            elif sweep and times:
+                self._store.subreddits.close_gaps(subreddit, after=times[0])
+            # Whatever any clock said, what is newer than a comment already read is not old.
+            newest = comments.newest(subreddit)
+            if later := [time for time in times if newest and time > (newest[1] or now)]:
+                self._store.subreddits.started_by(subreddit, later[0])
+            absorb(self._store, recent, now)
+            comments.mark_listed((one.comment.id for one in recent), subreddit)
+        if gap:
+            log.warning("gap", subreddit=subreddit, since=gap.since, until=gap.until)
+        self._mod_log.read_reasons(recent, now)
 
-    def read_edits(self, subreddit: str, now: float) -> None:
-        since = self._since(subreddit, now)
+    def read_edits(self, subreddit: str) -> None:
+        since = self._since(subreddit)
 
         def enough(page: list[Comment]) -> bool:
             # Other reads also bring edits in, so only a whole page of known ones will do.
@@ -57,85 +71,81 @@ class Sync:
             )
 
         edits = [
-            replace(comment, subreddit=subreddit)
-            for comment in self._reddit.edited(subreddit, enough)
-            if comment.edited >= since and (comment.created or now) > now - KEEP_FLAGGED
+            one._replace(comment=replace(one.comment, subreddit=subreddit))
+            for one in self._reddit.edited(subreddit, enough)
+            if one.comment.edited >= since
         ]
-        self.absorb(edits, now, edits=True)
+        absorb(self._store, edits, self._now(), edits=True)
 
-    def look_again(self, now: float) -> None:
-        """Once after the unmarked edits, then daily for deletions while any text is kept."""
-        self.refresh(
-            ids := self._store.comments.to_look_at(now, 5 * PAGE), self._reddit.fetch(ids), now
-        )
+    def read_log(self, subreddit: str) -> None:
+        self._mod_log.read(subreddit, self._since(subreddit))
 
-    def refresh(self, ids: Iterable[str], found: list[Comment], now: float) -> None:
-        """Take in Reddit's answer about stored comments. Any that it left out are gone."""
-        gone = self._store.comments.get(set(ids) - {comment.id for comment in found}).values()
-        self.absorb([*found, *(replace(one, body="[deleted]", author=None) for one in gone)], now)
+    def look_again(self) -> None:
+        """Fetch the comments that may have been edited, deleted or settled.
 
-    def parents(self, ids: set[str], now: float) -> dict[str, Comment]:
-        """From the store, else from Reddit."""
+        Each is fetched after its unmarked edits, and then daily while its text is kept. A newly
+        flagged one is fetched every time, until a moderator has dealt with it.
+        """
+        now = self._now()
+        due = self._store.comments.to_look_at(now, _MOST_LOOKS)
+        self.refresh({*due, *self._store.reports.unsettled(now - DAY, _MOST_LOOKS)})
+
+    def refresh(self, ids: set[str]) -> list[Sighting]:
+        """Fetch stored comments again. Those that Reddit no longer knows count as deleted."""
+        found = self._reddit.fetch(ids)
+        missing = self._store.comments.get(ids - {one.comment.id for one in found}).values()
+        if missing:
+            # A private subreddit's comments are left out too. Its listing then raises a refusal.
+            followed = self._store.subreddits.followed()
+            for subreddit in followed.keys() & {one.subreddit or "" for one in missing}:
+                self._reddit.newest(subreddit)
+            found += self._reddit.fetch(one.id for one in missing)
+        known = {one.comment.id for one in found}
+        gone = [
+            Sighting(replace(one, body="[deleted]", author=None))
+            for one in missing
+            if one.id not in known
+        ]
+        absorb(self._store, found + gone, self._now())
+        self._mod_log.read_reasons(found, self._now())
+        return found
+
+    def parents(self, ids: set[str]) -> dict[str, Comment]:
+        """Take comments from the store, and fetch those that it has no text of."""
         stored = self._store.comments.get(ids)
         fetched = self._reddit.fetch(
             ids - {one.id for one in stored.values() if one.body is not None}
         )
-        self.absorb(fetched, now, need_text=True)
-        return stored | {comment.id: comment for comment in fetched}
+        absorb(self._store, fetched, self._now(), need_text=True)
+        return stored | {one.comment.id: one.comment for one in fetched}
 
-    def absorb(
-        self, comments: list[Comment], now: float, *, edits: bool = False, need_text: bool = False
-    ) -> None:
-        """Store what is new or changed. A comment whose text changed is to be decided again."""
-        ids = [comment.id for comment in comments]
-        with self._store.transaction():
-            stored = self._store.comments.get(ids)
-            for comment in comments:
-                old = stored.get(comment.id)
-                if old is None:
-                    changed = edits
-                elif comment.edited < old.edited and comment.has_text:
-                    continue  # a stale copy from one of Reddit's caches
-                else:
-                    comment = replace(comment, subreddit=old.subreddit)
-                    expired = old.body is None
-                    changed = comment.edited != old.edited if expired else comment.body != old.body
-                    if comment == old or (expired and not changed and not need_text):
-                        continue
-                created = comment.created or now
-                settled = created + UNMARKED_EDITS
-                due = changed and comment.has_text and created > now - KEEP_FLAGGED
-                self._store.comments.upsert(
-                    comment, now, settled if settled > now else now + DAY, due=due
-                )
-            self._store.comments.looked_at(ids, now, again=now + DAY)
-
-    def read_log(self, subreddit: str, now: float) -> None:
-        """All pages or none, from a little before where the last read ended."""
-        since = max(
-            self._store.subreddits.followed()[subreddit].log_read or 0, self._since(subreddit, now)
-        )
-        actions, newest = self._reddit.mod_log(subreddit, since - _LATE_ENTRIES)
-        with self._store.transaction():
-            self._store.moderation.add_actions(reversed(actions))
-            self._store.subreddits.set_log_read(subreddit, max(since, newest))
-
-    def titles(self, submissions: Collection[str], now: float) -> None:
-        """Store those that Reddit has, and let go of any whose author has deleted it."""
+    def titles(self, submissions: Collection[str]) -> None:
+        """Store the titles that Reddit has, and let go of any whose author has deleted it."""
         found = {post.id: post.title for post in self._reddit.posts(submissions) if post.author}
         for name in submissions:
-            self._store.titles.upsert(name, found.get(name), look_again=now + DAY)
+            self._store.titles.upsert(name, found.get(name), look_again=self._now() + DAY)
 
-    def expire(self, now: float, judged: Iterable[str]) -> None:
-        self._store.moderation.add_actions(notice_actions(self._store))  # before their text goes
-        self._store.expire(now - KEEP_TEXT, now - KEEP_FLAGGED, judged)
+    def expire(self, judged: Iterable[str]) -> None:
+        """Let go of what has grown old, once what its removal notices say is stored."""
+        self._store.moderation.add_actions(notice_actions(self._store, self._config))
+        self._store.expire(self._now() - KEEP_TEXT, self._now() - KEEP_FLAGGED, judged)
 
-    def _since(self, subreddit: str, now: float) -> float:
-        return max(self._store.subreddits.first_starts()[subreddit], now - KEEP_FLAGGED)
+    def _since(self, subreddit: str) -> float:
+        return max(self._store.subreddits.first_starts()[subreddit], self._now() - KEEP_FLAGGED)
 
-    def _note_gap(self, subreddit: str, since: float, oldest_listed: float) -> None:
-        newest = self._store.comments.newest(subreddit)
-        gap = Gap(subreddit, max(since, newest[1] if newest else 0), oldest_listed)
-        if gap.until >= gap.since:
-            self._store.subreddits.add_gap(gap)
-            log.warning("gap", subreddit=subreddit, since=gap.since, until=gap.until)
+    def _gap(self, subreddit: str, ids: list[str], since: float, times: list[float]) -> Gap | None:
+        """Find the time that a listing does not reach back over, if Reddit cut it short.
+
+        Deleted comments count towards Reddit's 1,000 but are not shown, so a short listing may be
+        cut too. The sign is that it lacks a comment which was listed before and still stands.
+        """
+        comments = self._store.comments
+        if not ids or times[0] < since or comments.listed(ids):
+            return None
+        if len(ids) < _FULL_LISTING:
+            earlier = self._reddit.fetch(comments.last_listed(subreddit, PAGE))
+            if not any(one.comment.has_text and not one.comment.removed for one in earlier):
+                return None
+        newest = comments.newest(subreddit)
+        gap = Gap(subreddit, max(since, newest[1] if newest else 0), times[0])
+        return gap if gap.until >= gap.since else None

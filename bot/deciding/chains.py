@@ -1,4 +1,4 @@
-"""Reply chains: each comment with its parent and grandparent, as far as they are known."""
+"""Put each comment with its parent and grandparent, as far as they are known."""
 
 from collections.abc import Callable, Mapping, Sequence
 
@@ -8,12 +8,12 @@ Lookup = Callable[[set[str]], Mapping[str, Comment]]
 
 
 def bodies(chain: Sequence[Comment]) -> list[str]:
-    """What the scorer is given. Parents matter only to the risk, which needs both."""
+    """List the texts to score. Parents matter only to the risk, which needs both."""
     return [one.body or "" for one in (chain if len(chain) == 3 else chain[-1:])]
 
 
 def build_chains(comments: Sequence[Comment], lookup: Lookup) -> list[tuple[Comment, ...]]:
-    """Oldest first, with one lookup a generation. A chain stops below an unreadable parent."""
+    """Build each chain, oldest first, with one lookup a generation, up to an unreadable parent."""
     chains: list[tuple[Comment, ...]] = [(comment,) for comment in comments]
     for length in (1, 2):
         wanted = {chain[0].parent for chain in chains if len(chain) == length and chain[0].parent}

@@ -1,4 +1,4 @@
-"""From stored comments to stored decisions: the path that live, dry-run and replay share."""
+"""Turn stored comments into stored decisions, by the one path of live, dry-run and replay."""
 
 from collections.abc import Callable, Collection, Sequence
 from functools import cache, partial
@@ -8,6 +8,7 @@ import structlog
 from bot.comment import Comment
 from bot.config import Config
 from bot.deciding import policy
+from bot.deciding.budgeting import Budgeting
 from bot.deciding.chains import Lookup, bodies, build_chains
 from bot.deciding.titles import Titles
 from bot.decision import Decision, Judgement
@@ -27,18 +28,31 @@ class Judge:
         config: Config,
         live: Collection[str] = (),
         with_titles: Callable[[list[Judgement]], list[Judgement]] | None = None,
+        announce: Callable[[Report], None] = lambda report: None,
     ) -> None:
-        """By default, judgements come with the titles that are already in the store."""
+        """By default, judgements come with the titles that are already in the store.
+
+        `announce` is called with each held report that goes out.
+        """
         self._store = store
         self._scorer = scorer
         self._rules = cache(config.rules)
         self._live = live
         self._with_titles = with_titles or Titles(store, config.model_folders).attach
+        self._budgeting = Budgeting(store, self._rules, live, announce)
+        self._opened = False
+
+    def release(self, now: float) -> None:
+        """Count the budgets afresh, and let go the held reports that there is now room for."""
+        self._budgeting.reopen(now)
+        self._opened = True
 
     def next_batch(
         self, lookup: Lookup, clock: Callable[[Comment], float | None]
     ) -> list[Judgement]:
-        """Decide on the oldest comments that await it, all or none. Empty when none is left."""
+        """Decide on the oldest comments that await it, all or none, and list the judgements."""
+        if not self._opened:  # An interrupted replay goes on from where it was.
+            self.release(self._store.scores.last_decided())
         comments = self._store.comments.due(BATCH)
         skips = {one.id: policy.skip(one, self._rules(one.subreddit)) for one in comments}
         chains = build_chains([one for one in comments if not skips[one.id]], lookup)
@@ -58,12 +72,16 @@ class Judge:
                 else:
                     skip = skips[comment.id] or Decision("skip", "unscorable")
                     judgement = Judgement((comment,), None, skip)
+                if comment.notice and now is not None:
+                    self._budgeting.read_notice(comment, now)
                 self._store.scores.record(judgement, now, self._scorer.card.id)
                 judgements.append(judgement)
+            if comments and now is not None:
+                self._budgeting.advance(now)
         return self._with_titles(judgements)
 
     def _score(self, chains: Sequence[tuple[Comment, ...]]) -> Sequence[Scores | None]:
-        """One comment that cannot be scored must not hold up the others, or its own replies."""
+        """Score the chains. One that cannot be scored holds up neither others nor its replies."""
         try:
             return self._scorer.score([bodies(chain) for chain in chains])
         except Exception:
@@ -80,7 +98,7 @@ class Judge:
         comment = chain[-1]
         live = comment.subreddit in self._live
         exchange = policy.exchange_of(chain)
-        history = partial(self._store.reports.history, comment, exchange, live, now)
+        history = partial(self._budgeting.history, comment, exchange, now)
         rules = self._rules(comment.subreddit)
         decision = policy.decide(chain, scores, rules, self._scorer.card, history, first_start)
         if decision.reason:
@@ -103,6 +121,7 @@ class Judge:
                 status="held" if decision.held else "waiting" if live else "dry_run",
                 note=decision.why if decision.held else None,
                 at=now,
+                queued=now,
             )
-            self._store.reports.upsert(report)
+            self._budgeting.enter(report, scores)
         return Judgement(chain, scores, decision)

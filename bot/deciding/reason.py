@@ -1,4 +1,4 @@
-"""The one line that moderators read in their queue."""
+"""Write the one line that moderators read in their queue."""
 
 import re
 from itertools import accumulate
@@ -29,12 +29,12 @@ def warning_reason(span: Span) -> str:
 
 
 def attack_quote(span: Span) -> tuple[int, int]:
-    """Where in the body the words of `attack_reason` stand."""
+    """Find where in the body the words of `attack_reason` stand."""
     return _best_words(span, _room(_ATTACK))
 
 
 def _line(span: Span, remark: str, kind: str) -> str:
-    """The words matter more than their kind, which is named only if there is room."""
+    """Quote the words and add the remark. Their kind is named only if there is room."""
     room = _room(remark)
     quote = _text(span, *_best_words(span, room))
     if _length(quote) > room:  # a single word
@@ -45,12 +45,12 @@ def _line(span: Span, remark: str, kind: str) -> str:
 
 
 def _best_words(span: Span, room: int) -> tuple[int, int]:
-    """The run of whole words that holds the most attention and either fits or is one word."""
+    """Find the run of whole words that holds the most attention and fits, or else one word."""
     words = span.words
     attention = [0.0, *accumulate(word.attention for word in words)]
 
     def worth(first: int, last: int) -> float:
-        """A cut reads better if it keeps the opening and does not leave a word dangling."""
+        """Weigh a run. It reads better if it keeps the opening and leaves no word dangling."""
         dangling = last + 1 < len(words) and _text(span, *words[last][:2]).lower() in _DANGLING
         held = attention[last + 1] - attention[first]
         return held * (1.25 if first == 0 else 1) * (0.5 if dangling else 1)
@@ -73,5 +73,5 @@ def _room(remark: str) -> int:
 
 
 def _length(text: str) -> int:
-    """Reddit may count an emoji as two characters, so this does."""
+    """Count characters as Reddit may, to which an emoji is two."""
     return len(text.encode("utf-16-le")) // 2

@@ -1,4 +1,4 @@
-"""Ratings of submissions' titles: how controversial, and how reasonable."""
+"""Rate submissions' titles for how controversial and how reasonable they are."""
 
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property, partial
@@ -27,7 +27,7 @@ def flagged_submissions(judgements: Sequence[Judgement]) -> set[str]:
 
 
 class Titles:
-    """Each is rated once, and only when something in its submission is flagged."""
+    """Rates each title once, and only when something in its submission is flagged."""
 
     def __init__(self, store: Store, folders: Sequence[Path]) -> None:
         self._store = store
@@ -57,7 +57,7 @@ class Titles:
 
 
 def check_titles(source: str | TextIO, folders: Sequence[Path]) -> Iterator[Title]:
-    """One typed title, or one a line."""
+    """Rate one typed title, or each line of a stream."""
     rater = load_rater(folders)
     lines = (
         [source]

@@ -1,5 +1,4 @@
-"""Thresholds that the config sets. Each was chosen for one set of weights, and means less or
-more work with another."""
+"""Notice when a threshold in the config was chosen for other weights than those in use."""
 
 from bot.config import Rules
 from bot.store import Store

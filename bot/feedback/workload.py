@@ -1,18 +1,22 @@
-"""How many reports a threshold means, judged from past scores. Pure."""
+"""Work out from past scores what a threshold would have filed, under the bot's own budgets."""
 
-from collections import Counter
-from collections.abc import Iterable, Sequence
-from itertools import takewhile
+import sys
+from bisect import bisect_left
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from math import exp, floor, sqrt
 from statistics import variance
-from typing import NamedTuple
 
 from msgspec import Struct
 
 from bot.comment import DAY
-from bot.store.scores import Scored
+from bot.config import Rules
+from bot.deciding.budgets import Ledger
+from bot.report import Claim
+from bot.store.scores import Candidates, Scored
 from bot.store.subreddits import Gap
-from models.serving.folder import LOWEST_THRESHOLD
+from models.serving.folder import LOWEST_THRESHOLD, Card
 
 WEEK = 7  # the days that a forecast is for
 FEWEST_DAYS = 3
@@ -20,16 +24,45 @@ FEWEST_REPORTS = 30
 _HOLE = 7 * DAY  # a silence this long is a hole between archives, not a quiet subreddit
 
 
-class Candidate(NamedTuple):
-    """A comment that some threshold would report."""
+def would_file(
+    found: Candidates, rules: Callable[[str | None], Rules], card: Card, threshold: float | None
+) -> list[Scored]:
+    """List the comments that the bot would report. None stands for each subreddit's threshold."""
+    by_subreddit = defaultdict(list)
+    for one in found.scored:
+        if one.model == card.id:
+            by_subreddit[one.subreddit].append(one)
+    filed = []
+    for subreddit, scored in by_subreddit.items():
+        own = rules(subreddit)
+        filed += _filed(scored, threshold or own.attack_threshold_for(card), own, found.until)
+    return filed
 
-    attack: float
-    submission: str | None
-    day: float  # into the time observed
+
+def _filed(scored: Sequence[Scored], threshold: float, rules: Rules, until: float) -> list[Scored]:
+    """Run one subreddit's comments, and moderators' actions on them, through its budgets."""
+    flagged = [one for one in scored if one.attack >= threshold and not one.approved]
+    filed: set[str] = set()
+    ledger = Ledger(rules, release=lambda claim: filed.add(claim.id))
+    # A comment with no time comes first, and there is no day to count it in.
+    posted = [(one.created or 0, False, one) for one in flagged]
+    settled = [(one.settled, True, one) for one in flagged if one.settled]
+    for now, settles, one in sorted(posted + settled, key=lambda event: event[:2]):
+        if settles:
+            ledger.settle(one.id, now)
+            continue
+        ledger.advance(now)
+        claim = Claim(one.id, now, one.submission, one.attack, one.grave)
+        if has_room := ledger.has_room(claim):
+            filed.add(one.id)
+        if one.created is not None:
+            ledger.add(claim, held=not has_room)
+    ledger.advance(until)
+    return [one for one in flagged if one.id in filed]
 
 
 class Forecast(Struct, frozen=True):
-    """Reports a day."""
+    """The number of reports to expect in a day."""
 
     mean: float
     low: float  # a 95% interval for the mean of the next week
@@ -39,35 +72,45 @@ class Forecast(Struct, frozen=True):
 
 
 class Traffic(Struct, frozen=True, kw_only=True):
+    """The comments that one set of weights has scored in one subreddit."""
+
     comments: int
     other_weights: int  # comments left out, since their scores mean something else
     days: float  # 0 if no comment says when it was posted
-    candidates: list[Candidate]  # strongest first
+    candidates: Candidates
+    day_of: dict[str, float]  # how far into the time observed each candidate came
+    per_submission: int
 
-    def reported(self, threshold: float) -> list[Candidate]:
-        return list(takewhile(lambda one: one.attack >= threshold, self.candidates))
+    def reported(self, threshold: float, per_day: int = sys.maxsize) -> list[Scored]:
+        """List what a threshold would have filed, by default with no budget for the day."""
+        rules = Rules(reports_per_day=per_day, reports_per_submission=self.per_submission)
+        return _filed(self.candidates.scored, threshold, rules, self.candidates.until)
 
     def threshold(self, per_day: float) -> float:
-        """The one that comes nearest, with no more digits than it needs."""
+        """Find the threshold that comes nearest, with no more digits than it needs."""
         wanted = per_day * self.days
-        scores = [one.attack for one in self.candidates]
-        if wanted >= len(scores):
+        scores = sorted({one.attack for one in self.candidates.scored}, reverse=True)
+        count = cache(lambda score: len(self.reported(score)))
+        enough = bisect_left(scores, wanted, key=count)
+        if enough == len(scores):
             return LOWEST_THRESHOLD
-        # A threshold cannot part equal scores.
-        cuts = [at for at in range(1, len(scores)) if scores[at - 1] > scores[at]]
-        cut = min([*cuts, len(scores)], key=lambda at: abs(at - wanted))
-        last, following = scores[cut - 1], scores[cut] if cut < len(scores) else 0
+        cut = min(max(enough - 1, 0), enough, key=lambda at: abs(count(scores[at]) - wanted))
+        last, following = scores[cut], scores[cut + 1] if cut + 1 < len(scores) else 0
         rounded = (floor(last * 10.0**digits) / 10.0**digits for digits in range(3, 16))
         return next((one for one in rounded if following < one <= last), last)
 
     def forecast(self, threshold: float) -> Forecast:
-        """Reports come in bursts, by thread and by day. The two spreads overlap, but are added:
-        threads run on for days, so either alone gives too narrow an interval."""
+        """Forecast next week's reports, which come in bursts by thread and by day.
+
+        The two spreads overlap, but are added: threads run on for days, so either alone gives too
+        narrow an interval.
+        """
         reported = self.reported(threshold)
         slices = round(self.days)
-        counts = Counter(min(int(one.day / self.days * slices), slices - 1) for one in reported)
+        shares = (self.day_of[one.id] / self.days for one in reported)
+        counts = Counter(min(int(share * slices), slices - 1) for share in shares)
         daily = [counts[day] for day in range(slices)]
-        threads = Counter(one.submission or one for one in reported).values()
+        threads = Counter(one.submission or one.id for one in reported).values()
         # Each is how many times as variable the count is as that of independent comments.
         by_thread = sum(size**2 for size in threads) / len(reported)
         by_day = variance(daily) * slices / len(reported)
@@ -81,9 +124,10 @@ class Traffic(Struct, frozen=True, kw_only=True):
 def traffic(
     scored: Iterable[Scored], model: str, per_submission: int, gaps: Sequence[Gap] = ()
 ) -> Traffic:
-    """`scored` comes oldest first. Time counts only while these weights were reading."""
+    """Sum up scores that come oldest first. Time counts only while these weights were reading."""
     comments: Counter[str] = Counter()
-    candidates: dict[str, list[Candidate]] = {"dated": [], "undated": []}
+    candidates: dict[str, list[Scored]] = {"dated": [], "undated": []}
+    day_of = {}
     seconds, previous = 0.0, None
     for one in scored:
         kind = "other" if one.model != model else "undated" if one.created is None else "dated"
@@ -94,27 +138,22 @@ def traffic(
                 seconds += step
         previous = one.created
         if kind != "other" and one.attack >= LOWEST_THRESHOLD:
-            candidates[kind].append(Candidate(one.attack, one.submission, seconds / DAY))
+            candidates[kind].append(one)
+            day_of[one.id] = seconds / DAY
 
     kind = "dated" if comments["dated"] else "undated"
-    used: Counter[tuple[str, int]] = Counter()
-    within_budget = []
-    for candidate in sorted(candidates[kind], key=lambda one: -one.attack):
-        if kind == "dated" and candidate.submission:
-            used[key := (candidate.submission, int(candidate.day))] += 1
-            if used[key] > per_submission:
-                continue
-        within_budget.append(candidate)
     return Traffic(
         comments=comments[kind],
         other_weights=comments["other"],
         days=seconds / DAY,
-        candidates=within_budget,
+        candidates=Candidates(candidates[kind], until=previous or 0),
+        day_of=day_of,
+        per_submission=per_submission,
     )
 
 
 def _student(freedom: int) -> float:
-    """The 97.5th percentile of Student's t (Abramowitz and Stegun, 26.7.5)."""
+    """Give the 97.5th percentile of Student's t (Abramowitz and Stegun, 26.7.5)."""
     return sum(
         term / freedom**power for power, term in enumerate((1.96, 2.372, 2.823, 2.556, 1.59))
     )

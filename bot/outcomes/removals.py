@@ -1,13 +1,21 @@
-"""What moderators did about a comment, from the mod log and their removal notices. Pure."""
+"""Read what moderators did about a comment from the mod log and their removal notices."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from bot.comment import Comment
-from bot.moderation import ModAction, is_person
-from models.text.notices import cited_rules
+from bot.moderation import LogEntry, ModAction, is_person
+from models.text.notices import cited_rules, reason_rules
+
+_REMOVES = {
+    "removecomment": True,
+    "spamcomment": True,
+    "addremovalreason": True,
+    "approvecomment": False,
+    "ignorereports": False,
+}
 
 
 class Ruling(Struct, frozen=True):
@@ -18,7 +26,8 @@ class Ruling(Struct, frozen=True):
     rules: tuple[int, ...] = ()
 
 
-def notice_action(notice: Comment) -> ModAction | None:
+def notice_action(notice: Comment, bots: Collection[str] = ()) -> ModAction | None:
+    """Read a moderator's reply as a removal, if it tells of one."""
     rules = cited_rules(notice.body or "")
     if rules is None or notice.parent is None:
         return None
@@ -27,25 +36,45 @@ def notice_action(notice: Comment) -> ModAction | None:
         comment=notice.parent,
         at=notice.created,
         removes=True,
-        by_person=is_person(notice.author or ""),
+        by_person=is_person(notice.author or "", bots),
         rules=" ".join(map(str, rules)),
     )
 
 
+def log_action(
+    entry: LogEntry, bots: Collection[str], rule_names: Callable[[], Sequence[Sequence[str]]]
+) -> ModAction | None:
+    """Read a log entry as a removal or a dismissal. Few need `rule_names`, so it comes lazily."""
+    if entry.action not in _REMOVES:
+        return None
+    title = entry.description if entry.action == "addremovalreason" else ""
+    rules = (reason_rules(title) or reason_rules(title, rule_names())) if title else []
+    return ModAction(
+        id=entry.id,
+        comment=entry.comment,
+        at=entry.at,
+        removes=_REMOVES[entry.action],
+        by_person=is_person(entry.moderator, bots),
+        rules=" ".join(map(str, rules)),
+        gives_reason=bool(title),
+        only_ignores=entry.action == "ignorereports",
+    )
+
+
 def ruling(actions: Iterable[ModAction], attack_rules: Collection[int]) -> Ruling:
-    """A person's last word stands, so an approval on appeal undoes a removal."""
+    """Sum up a comment's actions. A person's last word stands, so an appeal undoes a removal."""
     approved = Ruling()
     removals: list[ModAction] = []
     for action in sorted(actions, key=lambda action: (action.at or 0, not action.rules)):
         if action.removes:
             removals.append(action)
-        elif action.by_person:
+        elif action.by_person and not (action.only_ignores and removals):
             approved, removals = Ruling("approved", action.at), []
     first = next((action for action in removals if action.by_person), None)
     if first is None:
         return Ruling("automatic") if removals and not approved.state else approved
     # A bot's notice may give the rule for a person's removal.
     rules = tuple(sorted({int(rule) for action in removals for rule in action.rules.split()}))
-    if not (rules and attack_rules):
+    if not (attack_rules and (rules or any(action.gives_reason for action in removals))):
         return Ruling("unnamed", first.at, rules)
     return Ruling("unrelated" if set(rules).isdisjoint(attack_rules) else "attack", first.at, rules)

@@ -1,4 +1,4 @@
-"""A judgement as one line of JSON, in the format that docs/operators/commands.md promises."""
+"""Write a judgement as one line of JSON, in the format that docs/operators/commands.md promises."""
 
 import json
 
@@ -18,6 +18,8 @@ def json_line(judgement: Judgement, more: dict[str, object] | None = None) -> st
         "reason": None if decision.held else decision.reason,
         "spans": [_span(span) for span in scores.spans] if scores else [],
     }
+    if judgement.grave:
+        row["grave"] = True
     if judgement.title:
         row |= judgement.title.ratings
     return json.dumps(row | (more or {}))  # in ASCII, so that no comment can steer a terminal

@@ -1,4 +1,4 @@
-"""Verdicts for people at a terminal. Comment text is never markup, and never an escape."""
+"""Show judgements to people at a terminal. Comment text is never markup, and never an escape."""
 
 import re
 import sys
@@ -12,7 +12,7 @@ from rich.text import Text
 from bot.comment import Title
 from bot.deciding.policy import EXPLAINED
 from bot.deciding.reason import UNSAFE
-from bot.decision import Judgement
+from bot.decision import EDITED_AFTER_REPORT, Judgement
 from bot.outcomes.case import Case
 from models.serving.scores import Span
 
@@ -24,6 +24,7 @@ _HEADINGS = {
     "report": ("REPORT", "bold red"),
     "warn": ("EARLY WARNING", "bold yellow"),
     "held": ("HELD BACK", "bold magenta"),
+    EDITED_AFTER_REPORT: ("EDITED INTO AN ATTACK", "bold red"),
     "none": ("NO REPORT", "bold green"),
     "skip": ("SKIPPED", "bold"),
 }
@@ -46,13 +47,15 @@ def error(message: str) -> None:
 
 def flagged(judgement: Judgement, threshold: float | None = None) -> RenderableType:
     comment, scores, decision = judgement.comment, judgement.scores, judgement.decision
-    heading = Text.assemble(_HEADINGS["held" if decision.held else decision.action])
+    kind = decision.why if decision.why == EDITED_AFTER_REPORT else decision.action
+    heading = Text.assemble(_HEADINGS["held" if decision.held else kind])
     facts = [comment.id, comment.author and f"u/{comment.author}"]
     lines = []
     if scores:
         facts += [
             f"attack {scores.attack:.{3 if threshold else 2}f}",
             f"(threshold {threshold:.3f})" if threshold else None,
+            "grave" if judgement.grave else None,
         ]
         warning = "warn" in (decision.action, decision.held)
         if scores.risk is not None and (warning or threshold):
@@ -82,7 +85,7 @@ def rated(title: Title) -> str:
 
 
 def grounds(judgement: Judgement, recorded: Case | None) -> str:
-    """Why a comment was reported or not, and what came of it."""
+    """Say why a comment was reported or not, and what came of it."""
     why = judgement.decision.why
     lines = [f"Rule: {why} ({EXPLAINED[why]})"]
     if not recorded:
@@ -99,7 +102,7 @@ def grounds(judgement: Judgement, recorded: Case | None) -> str:
 
 
 def _excerpt(body: str, spans: Iterable[Span]) -> Text:
-    """The guillemets keep the highlight visible without colour."""
+    """Show the words around the highlights, which guillemets keep visible without colour."""
     text = Text()
     done = 0
     for span in sorted(spans, key=lambda span: span.start):
@@ -119,7 +122,7 @@ def _shortened(between: str, *, head: bool, tail: bool) -> str:
 
 
 def summary(tally: Counter[tuple[str, str]], problems: int) -> RenderableType:
-    """`tally` counts comments by outcome and by the rule that decided it."""
+    """Lay out a replay's totals. `tally` counts comments by outcome and by the deciding rule."""
     table = Table.grid(padding=(0, 2))
     table.add_column(justify="right", style="bold")
     table.add_row(f"{tally.total():,}", "comments replayed")

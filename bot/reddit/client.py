@@ -1,4 +1,4 @@
-"""The only module that talks to Reddit. It hands out plain data and two kinds of failure."""
+"""Talk to Reddit, as no other module does, and hand out plain data or a plain failure."""
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -14,7 +14,9 @@ from praw.exceptions import MissingRequiredAttributeException, RedditAPIExceptio
 
 from bot.comment import Comment, Fields, Post
 from bot.config import Account
-from bot.moderation import ModAction, is_person
+from bot.moderation import LogEntry
+from bot.reddit.clock import Clock
+from bot.reddit.sighting import Sighting, sighting
 from models.errors import InputError
 from models.text.surrogates import mended
 
@@ -24,7 +26,7 @@ _MOST_LOG_PAGES = 100
 _SPARE_ANCHORS = 3
 _TOKEN_PATH = prawcore.const.ACCESS_TOKEN_PATH
 _CHALLENGE = "www-authenticate"
-_REMOVES = {"removecomment": True, "approvecomment": False}
+Enough = Callable[[list[Comment]], bool]
 log = structlog.get_logger()
 
 
@@ -47,6 +49,10 @@ class Rejected(Exception):
 class _Requestor(prawcore.Requestor):
     """Stands between PRAW and the network, and mends what PRAW gets wrong there."""
 
+    def __init__(self, *, clock: Clock, **options: Any) -> None:
+        super().__init__(**options)
+        self._clock = clock
+
     def request(self, *target: Any, **options: Any) -> Any:
         _method, url = target
         # PRAW would repeat a failed report, which may have landed all the same.
@@ -67,6 +73,8 @@ class _Requestor(prawcore.Requestor):
             keys = _object_in(response.content).keys()
             if "error" not in keys and not keys >= {"access_token", "expires_in", "scope"}:
                 raise Outage("Reddit answered the login without a token")
+        if status == 200:
+            self._clock.set(response.headers.get("date", ""))
         # PRAW raises a bare KeyError unless this header is one of the few that it knows.
         if "insufficient_scope" in response.headers.pop(_CHALLENGE, ""):
             response.headers[_CHALLENGE] = "error=insufficient_scope"
@@ -84,7 +92,10 @@ def _object_in(body: bytes) -> dict[str, Any]:
 
 
 class Reddit:
-    def __init__(self, account: Account) -> None:
+    """One account's view of Reddit. Only one thread at a time may use it."""
+
+    def __init__(self, account: Account, clock: Clock | None = None) -> None:
+        self.clock = clock or Clock()
         settings = {
             key: value for key, value in msgspec.structs.asdict(account).items() if value != ""
         }
@@ -104,12 +115,9 @@ class Reddit:
         by = f" (by /u/{found.username})" if found.username else ""
         settings["user_agent"] = found.user_agent or f"server:hominem:{version('hominem')}{by}"
         settings["client_secret"] = found.client_secret or None
+        settings["requestor_kwargs"] = {"timeout": account.timeout, "clock": self.clock}
         try:
-            self._praw = praw.Reddit(
-                requestor_class=_Requestor,
-                requestor_kwargs={"timeout": account.timeout},
-                **settings,
-            )
+            self._praw = praw.Reddit(requestor_class=_Requestor, **settings)
         except MissingRequiredAttributeException as error:
             raise InputError(str(error).splitlines()[0]) from error
         self._name: str | None = None
@@ -133,7 +141,7 @@ class Reddit:
         return self._name
 
     def permissions(self, subreddit: str) -> set[str] | None:
-        """This account's permissions as a moderator there, or None if it is not one."""
+        """List this account's permissions as a moderator there, or None if it is not one."""
         if self.read_only:
             return None
         name = self.name()
@@ -143,15 +151,23 @@ class Reddit:
                 return set(moderator.get("mod_permissions", ()))
         return None
 
-    def newest(self, subreddit: str, enough: Callable[[list[Comment]], bool]) -> list[Comment]:
-        """The comment listing, newest first, page by page until one is `enough`."""
+    def rule_names(self, subreddit: str) -> list[list[str]]:
+        """List the subreddit's rules in their order, each by its name and its report reason."""
+        answer = self.read(API_PATH["rules"].format(subreddit=subreddit), f"r/{subreddit}'s rules")
+        return [
+            [rule.get(key) or "" for key in ("short_name", "violation_reason")]
+            for rule in answer.get("rules", ())
+        ]
+
+    def newest(self, subreddit: str, enough: Enough = lambda page: True) -> list[Sighting]:
+        """Read the comment listing, newest first, page by page until one is `enough`."""
         return self._listing(API_PATH["subreddit"] + "comments/", subreddit, enough)
 
-    def edited(self, subreddit: str, enough: Callable[[list[Comment]], bool]) -> list[Comment]:
+    def edited(self, subreddit: str, enough: Enough) -> list[Sighting]:
         return self._listing(API_PATH["about_edited"], subreddit, enough, only="comments")
 
-    def mod_log(self, subreddit: str, since: float) -> tuple[list[ModAction], float]:
-        """Removals and approvals of comments, newest first, and the time of the newest entry."""
+    def mod_log(self, subreddit: str, since: float) -> tuple[list[LogEntry], float]:
+        """List what was done to comments, newest first, with the time of the newest entry."""
         path = API_PATH["about_log"].format(subreddit=subreddit)
         entries: list[dict[str, Any]] = []
         after: dict[str, str] = {}
@@ -161,42 +177,30 @@ class Reddit:
             if not (entries and page.get("after")) or entries[-1]["created_utc"] < since:
                 break
             after = {"after": page["after"]}
-        actions = [
-            ModAction(
+        on_comments = [
+            LogEntry(
                 id=entry["id"],
-                comment=entry["target_fullname"].removeprefix("t1_"),
+                action=entry["action"],
+                comment=target.removeprefix("t1_"),
+                moderator=entry.get("mod") or "reddit",
                 at=entry["created_utc"],
-                removes=_REMOVES[entry["action"]],
-                by_person=is_person(entry.get("mod") or "reddit"),
+                description=entry.get("description") or "",
             )
             for entry in entries
-            if entry["action"] in _REMOVES and entry.get("target_fullname")
+            if (target := entry.get("target_fullname") or "").startswith("t1_")
             if entry["created_utc"] >= since
         ]
-        return actions, entries[0]["created_utc"] if entries else 0.0
+        return on_comments, entries[0]["created_utc"] if entries else 0.0
 
-    def fetch(self, ids: Iterable[str]) -> list[Comment]:
-        """Those that Reddit still knows."""
-        return comments_of(self._info(ids))
+    def fetch(self, ids: Iterable[str]) -> list[Sighting]:
+        """Fetch comments by their ids. Reddit leaves out those that it will not show."""
+        return _sightings(self._info(ids))
 
     def posts(self, ids: Iterable[str]) -> list[Post]:
         return [post_of(thing) for thing in self._info(ids, kind="t3")]
 
-    def fetch_with_reports(self, ids: Iterable[str]) -> tuple[list[Comment], set[str]]:
-        """Also which of them already carry a report from this account."""
-        things = self._info(ids)
-        name = self.name().lower()
-        reported = {
-            thing["id"]
-            for thing in things
-            for key in ("mod_reports", "mod_reports_dismissed")
-            for _reason, reporter, *_ in thing.get(key) or ()
-            if str(reporter).lower() == name
-        }
-        return comments_of(things), reported
-
     def report(self, comment_id: str, reason: str) -> None:
-        """The one write that hominem ever makes."""
+        """File a report, which is the one write that hominem ever makes."""
         try:
             with _translated("reporting"):
                 self._praw.comment(comment_id).report(reason)
@@ -206,11 +210,9 @@ class Reddit:
                 raise Outage("Reddit is limiting reports", pause=60) from error
             raise Rejected(", ".join(kinds)) from error
 
-    def _listing(
-        self, path: str, subreddit: str, enough: Callable[[list[Comment]], bool], **params: str
-    ) -> list[Comment]:
-        """Pages by `after`. PRAW's stream asks `before` its last comment and can lose a backlog."""
-        found: dict[str, Comment] = {}
+    def _listing(self, path: str, subreddit: str, enough: Enough, **params: str) -> list[Sighting]:
+        """Page by `after`. PRAW's stream asks `before` its last comment and can lose a backlog."""
+        found: dict[str, Sighting] = {}
         anchors: list[str | None] = [None]
         for _ in range(_MOST_PAGES):
             after = {"after": anchor} if (anchor := anchors.pop()) else {}
@@ -224,9 +226,10 @@ class Reddit:
             things = [child["data"] for child in listing["children"]]
             if not things and anchors:
                 continue  # The anchor may just have been deleted: try the comment before it.
-            page = comments_of(things)
+            sightings = _sightings(things)
+            page = [one.comment for one in sightings]
             new = [comment for comment in page if comment.id not in found]
-            found |= {comment.id: comment for comment in page}
+            found |= {one.comment.id: one for one in sightings}
             if not new or not listing.get("after") or enough(page):
                 break
             anchors = [f"t1_{comment.id}" for comment in page[-_SPARE_ANCHORS:]]
@@ -275,8 +278,13 @@ def comments_of(things: list[dict[str, Any]]) -> list[Comment]:
     return comments
 
 
+def _sightings(things: list[dict[str, Any]]) -> list[Sighting]:
+    return [sighting(comment, thing) for thing in things for comment in comments_of([thing])]
+
+
 @contextmanager
 def _translated(subject: str) -> Iterator[None]:
+    """Turn each of PRAW's errors into an outage or a refusal."""
     errors = prawcore.exceptions
     try:
         yield

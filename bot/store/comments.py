@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import astuple
 
 from bot.comment import Comment
-from bot.store.tables import AMONG, Tables, as_json, columns, slots
+from bot.store.tables import AMONG, REACHABLE, Tables, as_json, columns, slots
 
 _REPLACE_FIELDS = ", ".join(f"{name} = excluded.{name}" for name in Comment.__struct_fields__)
 
@@ -53,7 +53,7 @@ class Comments(Tables):
         )
 
     def newest(self, subreddit: str) -> tuple[str, float, float | None] | None:
-        """The id of the newest listed comment, when it was posted and when decided."""
+        """Give the id of the newest listed comment, when it was posted, and when decided."""
         row: tuple[str, float, float | None] | None = self._db.execute(
             """SELECT id, created, decided FROM comments WHERE listed AND subreddit = ?
                ORDER BY created DESC, id DESC LIMIT 1""",
@@ -61,16 +61,46 @@ class Comments(Tables):
         ).fetchone()
         return row
 
+    def last_listed(self, subreddit: str, limit: int) -> list[str]:
+        """List the newest comments that the subreddit's listing has shown."""
+        query = "SELECT id FROM comments WHERE listed AND subreddit = ? ORDER BY created DESC"
+        return self._column(f"{query} LIMIT ?", subreddit, limit)
+
     def due(self, limit: int) -> list[Comment]:
-        """The oldest comments that await a decision."""
+        """List the oldest comments that await a decision."""
         return self._select(Comment, "comments WHERE due ORDER BY created, id LIMIT ?", limit)
+
+    def make_due(self, comment: str) -> None:
+        self._db.execute("UPDATE comments SET due = 1 WHERE id = ?", (comment,))
+
+    def settle(self, comment: str, at: float) -> None:
+        """Note that a moderator dealt with a comment, or that it went, unless later is known."""
+        self._db.execute(
+            "UPDATE comments SET settled = ? WHERE id = ? AND coalesce(settled, 0) < ?",
+            (at, comment, at),
+        )
+
+    def settle_once(self, comment: str, at: float) -> None:
+        """Note that a moderator dealt with a comment, unless that is known already."""
+        self._db.execute(
+            "UPDATE comments SET settled = ? WHERE id = ? AND settled IS NULL", (at, comment)
+        )
+
+    def stale_approvals(self, ids: Iterable[str]) -> dict[str, float]:
+        """Give the times of the approvals that were of a comment's earlier words."""
+        query = f"SELECT id, stale_approval FROM comments WHERE id {AMONG} AND stale_approval >= 0"
+        return dict(self._db.execute(query, (as_json(ids),)))
+
+    def set_stale_approval(self, comment: str, at: float) -> None:
+        self._db.execute("UPDATE comments SET stale_approval = ? WHERE id = ?", (at, comment))
 
     def count_due(self) -> int:
         return int(self._value("SELECT count(*) FROM comments WHERE due"))
 
     def to_look_at(self, now: float, limit: int) -> list[str]:
-        """The newest first: a late edit is more urgent than a deletion."""
-        query = "SELECT id FROM comments WHERE look_again <= ? ORDER BY created DESC LIMIT ?"
+        """List those due another look, newest first: a late edit is more urgent than a deletion."""
+        query = f"""SELECT id FROM comments WHERE look_again <= ? AND {REACHABLE}
+                    ORDER BY created DESC LIMIT ?"""
         return self._column(query, now, limit)
 
     def looked_at(self, ids: Iterable[str], now: float, again: float) -> None:

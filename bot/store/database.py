@@ -1,13 +1,13 @@
 """Open the state database, hand out its parts, and let go of what has grown old."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
 
 from bot.store.comments import Comments
+from bot.store.faults import damaged, explained
 from bot.store.marks import Marks
 from bot.store.moderation import Moderation
 from bot.store.reports import Reports
@@ -37,29 +37,35 @@ class Store(Tables):
 
     @classmethod
     def open(cls, path: Path, *, create: bool = True) -> "Store":
-        """The daemon's database, brought up to date. Only its owner can read a new one."""
+        """Open the daemon's database and bring it up to date. A new one is its owner's alone."""
         if not create and not path.exists():
             raise InputError(f"{path} does not exist yet: `hominem run` creates it")
-        with _explained(path):
-            if not path.exists():
-                path.touch(mode=0o600)
+        if not path.exists():
+            _create(path)
+        with explained(path):
             store = cls(sqlite3.connect(path, timeout=30, check_same_thread=False))
             db = store._db
             if db.tables and Migrations.migrations_table not in db.table_names():
                 raise InputError(f"{path} is another program's database: set `database`")
             if len(migrations.applied(db)) > len(migrations.pending(Database(memory=True))):
                 raise InputError(f"{path} was written by a newer hominem: upgrade this one")
+            if store._value("PRAGMA quick_check(1)") != "ok":
+                raise damaged(path)
             db.execute("PRAGMA secure_delete = ON")
             migrations.apply(db)
         return store
 
-    def damage(self) -> str | None:
-        finding: str = self._value("PRAGMA quick_check(1)")
-        return None if finding == "ok" else finding
+    def try_writing(self) -> None:
+        """Raise the error that a write would meet, and change nothing."""
+        with self.transaction():
+            self._db.execute("PRAGMA user_version = 1")
+            self._db.conn.rollback()
 
     def expire(self, text_before: float, rows_before: float, judged: Iterable[str]) -> None:
-        """Let go of old text that neither the bot flagged nor a person `judged`, and of older
-        rows. Then rewrite the file without them."""
+        """Let go of old text and older rows, and rewrite the file without them.
+
+        Text that the bot flagged, or that a person `judged`, stays as long as its row.
+        """
         with self.transaction():
             self._db.execute(
                 f"""UPDATE comments SET body = NULL, author = NULL, spans = NULL, look_again = NULL
@@ -82,18 +88,8 @@ class Store(Tables):
         self._db.vacuum()
 
 
-@contextmanager
-def _explained(path: Path) -> Iterator[None]:
-    """A wrong path or file is the user's to fix. A full or busy disk may pass."""
+def _create(path: Path) -> None:
     try:
-        yield
+        path.touch(mode=0o600)
     except (FileNotFoundError, NotADirectoryError, PermissionError) as error:
         raise InputError(f"cannot create {path}: {error.strerror}; set `database`") from error
-    except sqlite3.DatabaseError as error:
-        if error.sqlite_errorcode & 0xFF in (
-            sqlite3.SQLITE_FULL,
-            sqlite3.SQLITE_IOERR,
-            sqlite3.SQLITE_BUSY,
-        ):
-            raise
-        raise InputError(f"{path}: {error}") from error

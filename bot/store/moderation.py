@@ -16,6 +16,12 @@ class Moderation(Tables):
                 map(astuple, actions),
             )
 
+    def add_if_new(self, action: ModAction) -> None:
+        self._db.execute(
+            f"INSERT OR IGNORE INTO moderation ({columns(ModAction)}) VALUES ({slots(ModAction)})",
+            astuple(action),
+        )
+
     def actions(self) -> list[ModAction]:
         """List them all, in the order in which they were stored."""
         return self._select(ModAction, "moderation ORDER BY rowid")

@@ -9,24 +9,42 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.comment import DAY, Comment
-from bot.decision import Action, Judgement
-from bot.moderation import Mark
+from bot.decision import EDITED_AFTER_REPORT, Action, Judgement
 from bot.store.tables import AMONG, WITHOUT_TEXT, Tables, as_json
+from models.serving.folder import LOWEST_THRESHOLD
 from models.serving.scores import Scores, Span
 
 LIKELY_TO_TURN = 0.5
+_SCORED = """SELECT created, attack, submission, model, id, subreddit, grave, settled,
+                 why = 'approved'
+             FROM comments LEFT JOIN subreddits ON name = subreddit
+             WHERE NOT notice AND coalesce(created >= first_start, 1)"""
 _READABLE = f"body IS NOT NULL AND body NOT IN ({WITHOUT_TEXT}) AND NOT notice"
 
 
 class Scored(NamedTuple):
+    """What is needed to tell whether some threshold would have reported a comment."""
+
     created: float | None
     attack: float
     submission: str | None
     model: str  # the id of the weights
+    id: str
+    subreddit: str | None = None
+    grave: bool = False
+    settled: float | None = None  # when a moderator dealt with it
+    approved: bool = False  # before the bot read it
+
+
+class Candidates(NamedTuple):
+    """The comments that score highly enough to matter, out of a longer stretch of traffic."""
+
+    scored: list[Scored]  # oldest first
+    until: float  # when the stretch ends
 
 
 class Decided(NamedTuple):
-    """What is stored of a comment's latest decision, and any mark on it."""
+    """What is stored of a comment's latest decision."""
 
     id: str
     attack: float | None
@@ -36,8 +54,7 @@ class Decided(NamedTuple):
     action: Action
     why: str
     model: str | None
-    mark: Mark | None
-    marked: float | None
+    grave: bool
     rewritten: float  # when its author last changed it
 
     def scores(self, chain: Sequence[Comment]) -> Scores | None:
@@ -45,7 +62,7 @@ class Decided(NamedTuple):
         if self.attack is None:
             return None
         spans = msgspec.json.decode(self.spans or "[]", type=tuple[Span, ...])
-        scores = Scores(self.attack, spans, self.risk)
+        scores = Scores(self.attack, spans, self.risk, grave=bool(self.grave))
         heat = msgspec.json.decode(self.heat or "null", type=_Heat | None)
         if not heat or -heat.turn > len(chain) or heat.checksum != _checksum(chain[heat.turn]):
             return scores
@@ -79,16 +96,17 @@ def _heat(judgement: Judgement) -> str | None:
 
 class StoredScores(Tables):
     def record(self, judgement: Judgement, now: float | None, model: str) -> None:
-        """A comment that is skipped after an edit keeps the score that it had."""
+        """Store a judgement. A comment that is skipped after an edit keeps the score it had."""
         scores, decision = judgement.scores, judgement.decision
         self._db.execute(
             """UPDATE comments SET due = 0, decided = coalesce(decided, ?),
-               attack = coalesce(?, attack), model = coalesce(?, model), risk = ?, spans = ?,
-               heat = ?, action = ?, why = ? WHERE id = ?""",
+               attack = coalesce(?, attack), model = coalesce(?, model), grave = coalesce(?, grave),
+               risk = ?, spans = ?, heat = ?, action = ?, why = ? WHERE id = ?""",
             (
                 now,
                 scores.attack if scores else None,
                 model if scores else None,
+                scores.grave if scores else None,
                 scores.risk if scores else None,
                 as_json(scores.spans) if scores and scores.spans else None,
                 _heat(judgement),
@@ -99,17 +117,19 @@ class StoredScores(Tables):
         )
 
     def notable(self, also: Iterable[str], removed: Iterable[str]) -> list[Decided]:
-        """List the flagged, marked and labelled comments, and the named ones, newest first.
+        """List the flagged and labelled comments, and the named ones, newest first.
 
         Of those `removed`, only the ones posted since the bot first started are listed.
         """
         rows = self._db.execute(
-            f"""SELECT id, attack, risk, spans, heat, action, why, model, mark, marked,
+            f"""SELECT id, attack, risk, spans, heat, action, why, model, grave,
                     max(edited, iif(stored > decided, stored, 0))
-                FROM comments LEFT JOIN subreddits ON name = subreddit
-                WHERE why NOT NULL AND (
-                    id IN (SELECT id FROM reports) OR mark NOT NULL OR label = 'attack'
-                    OR id {AMONG} OR (id {AMONG} AND coalesce(created >= first_start, 1))
+                FROM comments WHERE why NOT NULL AND id IN (
+                    SELECT id FROM reports
+                    UNION SELECT id FROM comments WHERE label = 'attack'
+                    UNION SELECT value FROM json_each(?)
+                    UNION SELECT id FROM comments LEFT JOIN subreddits ON name = subreddit
+                    WHERE id {AMONG} AND coalesce(created >= first_start, 1)
                 )
                 ORDER BY created DESC, id DESC""",
             (as_json(also), as_json(removed)),
@@ -122,15 +142,25 @@ class StoredScores(Tables):
 
     def oldest_first(self, subreddit: str | None) -> Iterator[Scored]:
         """List the scores from the bot's first start on. None stands for every subreddit."""
-        rows = self._db.execute(
-            """SELECT created, attack, submission, model
-               FROM comments LEFT JOIN subreddits ON name = subreddit
-               WHERE attack NOT NULL AND NOT notice AND (?1 IS NULL OR subreddit = ?1)
-                   AND coalesce(created >= first_start, 1)
-               ORDER BY created""",
-            (subreddit,),
+        query = f"{_SCORED} AND attack NOT NULL AND (?1 IS NULL OR subreddit = ?1) ORDER BY 1, id"
+        return (Scored(*row) for row in self._db.execute(query, (subreddit,)))
+
+    def candidates(self, floor: float) -> Candidates:
+        """Gather the scores from `floor` up, since the bot's first start, in every subreddit."""
+        query = f"{_SCORED} AND attack >= {LOWEST_THRESHOLD} AND attack >= ? ORDER BY 1, id"
+        until = self._value("SELECT max(created) FROM comments WHERE listed")
+        return Candidates([Scored(*row) for row in self._db.execute(query, (floor,))], until or 0)
+
+    def last_decided(self) -> float:
+        return float(self._value("SELECT coalesce(max(decided), 0) FROM comments"))
+
+    def edited_after_report(self) -> list[str]:
+        """List the attacks that Reddit takes no report of, and that no moderator has seen."""
+        return self._column(
+            """SELECT id FROM comments WHERE id IN (SELECT id FROM reports) AND why = ?
+               AND coalesce(settled, 0) <= stored AND NOT (approved OR removed) ORDER BY stored""",
+            EDITED_AFTER_REPORT,
         )
-        return (Scored(*row) for row in rows)
 
     def near_misses(self, above: float, limit: int) -> list[str]:
         return self._column(

@@ -5,7 +5,7 @@ from collections.abc import Collection
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from bot.store.tables import AMONG, Tables, as_json
+from bot.store.tables import Tables, as_json
 
 
 class Followed(Struct, frozen=True, kw_only=True):
@@ -13,10 +13,11 @@ class Followed(Struct, frozen=True, kw_only=True):
 
     name: str
     live: bool
-    first_start: float
+    first_start: float | None  # None until it has been reached
     polled: float | None = None  # when a poll last ended with everything scored
     log_read: float | None = None  # the time up to which its mod log has been read
     weights: str | None = None  # the id of those that the latest start loaded
+    problem: str | None = None  # why Reddit refuses it, for as long as it does
 
 
 class Gap(Struct, frozen=True):
@@ -33,25 +34,50 @@ class Subreddits(Tables):
         found = self._select(Followed, "subreddits WHERE following ORDER BY name")
         return {subreddit.name: subreddit for subreddit in found}
 
-    def follow(self, subreddit: str, live: bool, start: float, others: Collection[str]) -> None:
+    def follow(self, subreddits: Collection[str], live: Collection[str], weights: str) -> None:
+        """Note which subreddits this start follows, and how."""
         with self.transaction():
-            self._db.execute(
-                f"UPDATE subreddits SET following = 0 WHERE name NOT {AMONG}", (as_json(others),)
-            )
-            self._db.execute(
-                """INSERT INTO subreddits (name, live, first_start, following) VALUES (?, ?, ?, 1)
-                   ON CONFLICT (name) DO UPDATE SET live = excluded.live, following = 1""",
-                (subreddit, live, start),
+            self._db.execute("UPDATE subreddits SET following = 0")
+            self._db.conn.executemany(
+                """INSERT INTO subreddits (name, live, weights, following) VALUES (?, ?, ?, 1)
+                   ON CONFLICT (name) DO UPDATE
+                   SET live = excluded.live, weights = excluded.weights, following = 1""",
+                [(name, name in live, weights) for name in subreddits],
             )
 
-    def set_polled(self, subreddit: str, now: float) -> None:
-        self._db.execute("UPDATE subreddits SET polled = ? WHERE name = ?", (now, subreddit))
+    def started_by(self, subreddit: str, moment: float) -> None:
+        """Note that the bot first followed a subreddit at this moment, if not before."""
+        self._db.execute(
+            "UPDATE subreddits SET first_start = ? WHERE name = ? AND coalesce(first_start > ?, 1)",
+            (moment, subreddit, moment),
+        )
 
     def first_starts(self) -> dict[str, float]:
-        return dict(self._db.execute("SELECT name, first_start FROM subreddits"))
+        query = "SELECT name, first_start FROM subreddits WHERE first_start NOT NULL"
+        return dict(self._db.execute(query))
+
+    def set_polled(self, subreddit: str, now: float, clock_error: float) -> None:
+        """Note a poll's end by Reddit's clock, and how far ahead of that the server's is."""
+        with self.transaction():
+            self._db.execute(
+                "UPDATE subreddits SET polled = ?, problem = NULL WHERE name = ?", (now, subreddit)
+            )
+            self._db.execute("UPDATE subreddits SET clock_error = ?", (clock_error,))
+
+    def reddit_time(self, local: float) -> float:
+        """Turn a time by the server's clock into one by Reddit's, as the last poll found it."""
+        error = self._column("SELECT clock_error FROM subreddits WHERE polled LIMIT 1")
+        return local - float(error[0] if error else 0)
+
+    def set_problem(self, subreddit: str, problem: str) -> None:
+        self._db.execute("UPDATE subreddits SET problem = ? WHERE name = ?", (problem, subreddit))
 
     def add_gap(self, gap: Gap) -> None:
         self._db.execute("INSERT INTO gaps VALUES (?, ?, ?)", astuple(gap))
+
+    def close_gaps(self, subreddit: str, after: float) -> None:
+        """Forget the gaps that a listing has since reached back over."""
+        self._db.execute("DELETE FROM gaps WHERE subreddit = ? AND since > ?", (subreddit, after))
 
     def gaps(self, subreddit: str) -> list[Gap]:
         return self._select(Gap, "gaps WHERE subreddit = ? ORDER BY since", subreddit)
@@ -60,5 +86,10 @@ class Subreddits(Tables):
         """Note how far the mod log has been read. None means that the bot may not read it."""
         self._db.execute("UPDATE subreddits SET log_read = ? WHERE name = ?", (until, subreddit))
 
-    def set_weights(self, subreddit: str, weights: str) -> None:
-        self._db.execute("UPDATE subreddits SET weights = ? WHERE name = ?", (weights, subreddit))
+    def set_bots(self, subreddit: str, bots: Collection[str]) -> None:
+        """Note which accounts count as bots. If that has changed, the mod log is read again."""
+        names = as_json(sorted(bots))
+        self._db.execute(
+            "UPDATE subreddits SET bots = ?, log_read = NULL WHERE name = ? AND bots IS NOT ?",
+            (names, subreddit, names),
+        )

@@ -13,6 +13,8 @@ from models.text.readable import PLACEHOLDERS
 S = TypeVar("S", bound=Struct)
 
 AMONG = "IN (SELECT value FROM json_each(?))"
+REACHABLE = """coalesce(subreddit, '') NOT IN (
+                   SELECT name FROM subreddits WHERE following AND problem NOT NULL)"""
 WITHOUT_TEXT = ", ".join(f"'{text}'" for text in sorted(PLACEHOLDERS))
 
 
@@ -36,7 +38,7 @@ class Tables:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Takes the write lock first. SQLite fails a reader that later wants it, without a wait."""
+        """Write all or nothing. The lock comes first, as SQLite fails a reader who asks later."""
         if self._db.conn.in_transaction:
             yield
             return

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from bot.comment import Title
-from bot.store.tables import AMONG, Tables, as_json
+from bot.store.tables import AMONG, REACHABLE, Tables, as_json
 
 
 class StoredTitles(Tables):
@@ -22,10 +22,10 @@ class StoredTitles(Tables):
 
     def to_look_at(self, now: float, limit: int) -> list[str]:
         """List the titles due their daily look, and those of flagged comments never fetched."""
-        query = """SELECT id FROM posts WHERE look_again <= ? AND title IS NOT NULL
-                   UNION SELECT submission FROM reports
-                   WHERE submission IS NOT NULL AND submission NOT IN (SELECT id FROM posts)
-                   LIMIT ?"""
+        query = f"""SELECT DISTINCT submission FROM reports WHERE submission NOT NULL
+                    AND {REACHABLE} AND submission NOT IN (
+                        SELECT id FROM posts WHERE look_again > ? OR title IS NULL)
+                    LIMIT ?"""
         return self._column(query, now, limit)
 
     def set_ratings(self, submission: str, controversy: float, reasonableness: float) -> None:

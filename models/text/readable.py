@@ -1,14 +1,17 @@
 """Say which comments a model may read, in training and serving alike."""
 
-import re
-
 PLACEHOLDERS = frozenset({"[removed]", "[deleted]", "[ Removed by Reddit ]"})
-BOTS = frozenset({"automoderator", "deltabot"})
-_BOT_NAME = re.compile(r"(?:[-_](?i:bot)|[a-z0-9]Bot|-(?i:ModTeam))$")
+BOTS = frozenset({
+    "automoderator", "deltabot", "changemyview-modteam", "remindmebot", "wikitextbot",
+    "wikisummarizerbot", "sneakpeekbot", "amputatorbot", "repostsleuthbot", "savevideo",
+    "totesmessenger", "haikusbot", "sokkahaikubot", "converter-bot", "helperbot_",
+    "b0trank", "whynotcollegeboard", "autotldr", "imguralbumbot", "youtubefactsbot",
+})  # fmt: skip
 
 
 def is_bot(name: str) -> bool:
-    return name.lower() in BOTS or _BOT_NAME.search(name) is not None
+    """Say whether an account is a well-known bot. Anyone can choose a name that ends in Bot."""
+    return name.lower() in BOTS
 
 
 def unreadable(body: str | None, author: str | None, *, notice: bool) -> str | None:

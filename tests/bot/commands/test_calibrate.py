@@ -23,7 +23,10 @@ from tests.texts import ATTACK, CALM
 
 
 def hourly(scores, start=0, model="w", submission=None):
-    return [Scored(start + 3600 * n, one, submission, model) for n, one in enumerate(scores)]
+    times = range(start, start + 3600 * len(scores), 3600)
+    return [
+        Scored(at, one, submission, model, str(at)) for at, one in zip(times, scores, strict=True)
+    ]
 
 
 @given(st.lists(st.floats(0.05, 1), min_size=2, max_size=60), st.floats(0.01, 40))
@@ -92,10 +95,12 @@ def test_from_stored_scores_it_waits_for_enough_of_the_same_weights(bot, reddit,
     both = {"subreddits": ["changemyview", "other"], "dry_run": True}
     asked = ("calibrate", "--per-day", 12, "--subreddit", "r/ChangeMyView")
 
+    bodies = [CALM] * 3 + [ATTACK] * 6
+
     def days(count):
         for _ in range(2 * count):
             bot.now += DAY / 2
-            names = [reddit.post(body) for body in [CALM] * 3 + [ATTACK] * 6]
+            names = [reddit.post(body, link_id=f"t3_{bot.now:.0f}") for body in bodies]
             bot.poll(0)
         return names
 

@@ -5,7 +5,6 @@ from contextlib import suppress
 import pytest
 
 from bot.comment import DAY
-from bot.daemon.delivery import MOST_ATTEMPTS
 from bot.reddit.client import Outage
 from tests.standin import Fault
 from tests.texts import ATTACK, CALM
@@ -58,21 +57,36 @@ def test_a_backlog_drains_though_every_fifth_request_fails(bot, reddit):
     attacks = [reddit.post(ATTACK) for _ in range(450)]
     bot.jobs.poll("changemyview")
     reddit.fault = lambda *_: None if len(reddit.requests) % 5 else Fault(429)
-    for _ in range(170):
+    for _ in range(200):
         bot.now += 5
         with suppress(Outage):
             bot.jobs.send()
     assert sorted(reddit.reported()) == attacks
 
 
-def test_retries_are_bounded(bot, reddit):
-    """A report that never gets through is recorded as failed."""
+def test_a_report_outlasts_any_outage_of_reporting(bot, reddit):
+    """It is tried every few minutes, for 45 minutes and then for days, and `status` says so."""
     name = failing(bot, reddit, Fault(500))
-    for _ in range(2 * MOST_ATTEMPTS):
-        with suppress(Outage):
-            bot.poll(3600)
-    assert len(reddit.writes()) == MOST_ATTEMPTS
-    assert bot.reports() == {name: "failed: too_many_attempts"}
+    for wait in [150] * 18 + [DAY] * 4:
+        with pytest.raises(Outage):
+            bot.poll(wait)
+    assert bot.command("status").exit_code == 1
+    reddit.fault = lambda *_: None
+    bot.poll(120)
+    assert reddit.reported() == [name]
+    assert bot.command("status").exit_code == 0
+
+
+def test_a_report_that_always_fails_does_not_block_the_next(bot, reddit):
+    """The one that has been tried least goes first."""
+    stuck = failing(bot, reddit, Fault(500))
+    reddit.fault = lambda method, _: (
+        Fault(500) if method == "POST" and reddit.requests[-1][2]["id"] == f"t1_{stuck}" else None
+    )
+    name = reddit.post(ATTACK)
+    with pytest.raises(Outage):
+        bot.poll(60)
+    assert reddit.reported() == [name]
 
 
 def test_a_rejected_report_does_not_block_the_next(bot, reddit):

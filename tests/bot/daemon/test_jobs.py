@@ -182,14 +182,17 @@ def test_parents_that_stay_out_of_reach_do_not_stop_the_scoring(bot, reddit):
         ({"banned_by": True}, "removed"),
         ({"author": "Trusted"}, "ignored_user"),
         ({"approved_by": "a_moderator"}, "approved"),
-        ({"author": "Talbot"}, "over_threshold"),
+        ({"author": "Our_Helper"}, "bot"),
+        ({"author": "Not_A_Bot"}, "over_threshold"),
+        ({"author": "TalBot"}, "over_threshold"),
+        ({"author": "fake-ModTeam"}, "over_threshold"),
         ({"author": "[deleted]"}, "over_threshold"),
         ({"mod_reports": [[None, "AutoModerator"]]}, "over_threshold"),
     ],
 )
 def test_who_and_what_is_passed_over(bot, reddit, fields, why):
     """Bots, notices, removals and listed users are. Another's report is not taken for ours."""
-    bot.start(ignore_users=["u/trusted"])
+    bot.start(ignore_users=["u/trusted"], bots=["/u/our_helper"])
     name = reddit.post(ATTACK, **fields)
     bot.poll()
     assert bot.whys() == {name: why}
@@ -228,7 +231,7 @@ def test_malformed_comments_are_passed(bot, reddit):
 
 
 def test_budgets_hold_back_and_reopen_after_a_day(bot, reddit):
-    """At most 10 in a submission and 50 in all, in any 24 hours. The rest is stored."""
+    """At most 10 in a submission and 50 in all, in any 24 hours. The rest waits for a day."""
     bot.start()
     for link in range(6):
         for _ in range(11):
@@ -239,7 +242,7 @@ def test_budgets_hold_back_and_reopen_after_a_day(bot, reddit):
     assert len(reddit.reports) == outcomes.count("sent") == 50
     assert outcomes.count("held: submission_budget") == 4
     assert outcomes.count("held: daily_budget") == 12
-    for wait, total in ((DAY - 10, 50), (20, 51)):
+    for wait, total in ((DAY - 10, 50), (20, 52)):
         reddit.post(ATTACK)
         bot.poll(wait)
         assert len(reddit.reports) == total
@@ -306,9 +309,10 @@ def test_lost_rights_stop_the_reports(bot, reddit):
     bot.start()
     rights = reddit.moderated.pop("changemyview")
     attack = reddit.post(ATTACK)
-    for job in (bot.jobs.check_rights, bot.poll):
+    for job in (bot.jobs.check_rights, bot.jobs.poll):
         with pytest.raises(Refusal):
-            job()
+            job("changemyview")
+    bot.jobs.send()
     assert reddit.reports == []
     reddit.moderated["changemyview"] = rights
     bot.poll()

@@ -187,7 +187,7 @@ def test_id_and_body_are_enough(tmp_path):
 
 def test_budgets_run_on_the_comments_own_times(tmp_path):
     """What is held back is shown, with no reason to file."""
-    things = [{"id": str(n), "body": ATTACK, "created_utc": n * 50_000} for n in range(3)]
+    things = [{"id": str(n), "body": ATTACK, "created_utc": n // 2 * 100_000} for n in range(3)]
     (path := tmp_path / "a.jsonl").write_bytes(lines(things))
     (config := tmp_path / "c.toml").write_text("reports_per_day = 1")
     rows = replay(path, "--config", config)[1]
