@@ -1,3 +1,5 @@
+import json
+
 import msgspec
 import pytest
 from hypothesis import settings
@@ -66,6 +68,19 @@ class Bot:
         self.poll(after)
         for subreddit in self.jobs.subreddits:
             self.jobs.read_log(subreddit)
+
+    def look(self, after=60):
+        """Do the jobs that come every minute, and then poll."""
+        self.now += after
+        for subreddit in self.jobs.subreddits:
+            self.jobs.read_edits(subreddit)
+        self.jobs.look_again()
+        self.poll()
+
+    def status(self, **settings):
+        """What `status --json` says of each subreddit."""
+        shown = json.loads(self.command("status", "--json", **settings).stdout)
+        return {one["name"]: one for one in shown["subreddits"]}
 
     def days_pass(self, days):
         for _ in range(days):

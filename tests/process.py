@@ -42,6 +42,18 @@ def rows(folder: Path, query: str) -> list[Any]:
         return connection.execute(query).fetchall()
 
 
+def damage(folder: Path) -> None:
+    """Overwrite the first page of the database's comments."""
+    [(start,)] = rows(
+        folder,
+        """SELECT (rootpage - 1) * page_size FROM sqlite_master, pragma_page_size
+           WHERE name = 'comments'""",
+    )
+    with (folder / "hominem.db").open("r+b") as file:
+        file.seek(start)
+        file.write(b"\xff" * 512)
+
+
 def until(condition: Callable[[], object], patience: float = 60) -> None:
     deadline = time.monotonic() + patience
     while not condition():
@@ -53,11 +65,20 @@ def until(condition: Callable[[], object], patience: float = 60) -> None:
 class Daemon:
     """`hominem run`, with its log in a file beside the config."""
 
-    def __init__(self, config: Path, *arguments: str, **options: Any) -> None:
+    def __init__(
+        self, config: Path, *arguments: str, clock_error: float | None = None, **options: Any
+    ) -> None:
+        """Given a `clock_error` in seconds, its clock is that fast and can be set."""
+        self._clock = config.with_name("clock_error")
+        command = [COMMAND]
+        if clock_error is not None:
+            self.set_clock(clock_error)
+            command = [sys.executable, str(Path(__file__).with_name("wrong_clock.py"))]
+            command.append(str(self._clock))
         self.log = config.with_name("log.jsonl")
         with self.log.open("w") as log:
             self.process = subprocess.Popen(
-                [COMMAND, "run", "--config", str(config), *arguments],
+                [*command, "run", "--config", str(config), *arguments],
                 **{"stderr": log, "env": ENVIRONMENT, **options},
             )
 
@@ -66,6 +87,10 @@ class Daemon:
 
     def __exit__(self, *_: object) -> None:
         self.kill()
+
+    def set_clock(self, error: float) -> None:
+        (written := self._clock.with_suffix(".new")).write_text(str(error))
+        written.replace(self._clock)
 
     def kill(self) -> None:
         self.process.kill()

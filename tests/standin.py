@@ -1,8 +1,9 @@
 """A stand-in for Reddit's API on loopback, with the habits that trip bots up.
 
 Listings end at 1,000 and lose deleted comments, a deleted anchor gives an empty page, a repeated
-report is swallowed, early edits go unmarked, only moderators see what was removed, and a thread
-comes with stubs in place of its later and deeper comments.
+report is swallowed, early edits go unmarked, only moderators see what was removed, a private
+subreddit's comments seem not to exist, and a thread comes with stubs in place of its later and
+deeper comments.
 """
 
 import base64
@@ -63,6 +64,7 @@ class StandIn:
         self.mod_log: list[Thing] = []  # oldest first
         self.listings: dict[str, list[str]] = {"changemyview": []}  # oldest first
         self.moderated = {"changemyview": ["all"]}  # the account's permissions
+        self.rules = ["Answer the post", "Be civil", "Good faith", "Deltas", "No low effort"]
         self.scope = "*"
         self.private: set[str] = set()
         self.banned: set[str] = set()
@@ -139,9 +141,20 @@ class StandIn:
     def delete(self, name: str) -> None:
         self.comments[name].update(body="[deleted]", author="[deleted]")
 
-    def remove(self, name: str, by: str = "a_moderator") -> None:
-        self.comments[name].update(banned_by=by, removed=by != "AutoModerator")
-        self._log("removecomment", name, by, "a filter" if by == "AutoModerator" else "remove")
+    def remove(self, name: str, by: str = "a_moderator", action: str = "removecomment") -> None:
+        self.comments[name].update(
+            banned_by=by, banned_at_utc=int(self.clock()), removed=by != "AutoModerator"
+        )
+        self._log(action, name, by, "a filter" if by == "AutoModerator" else "remove")
+
+    def give_reason(self, name: str, title: str, by: str = "a_moderator") -> None:
+        """Add one of the subreddit's removal reasons to a removal, with no public notice."""
+        self.comments[name].update(mod_reason_title=title, mod_reason_by=by)
+        self._log("addremovalreason", name, by, None, title)
+
+    def ignore_reports(self, name: str) -> None:
+        self.comments[name].update(ignore_reports=True)
+        self._log("ignorereports", name, "a_moderator", None)
 
     def notify(self, name: str, rule: object, by: str = "changemyview-ModTeam") -> str:
         """Answer a comment with a removal notice."""
@@ -162,7 +175,8 @@ class StandIn:
         thing.update(
             approved_by="a_moderator", approved_at_utc=self.clock(), banned_by=None, removed=False
         )
-        thing.update(mod_reports_dismissed=thing["mod_reports"], mod_reports=[])
+        dismissed = thing.get("mod_reports_dismissed", []) + thing["mod_reports"]
+        thing.update(mod_reports_dismissed=dismissed, mod_reports=[])
 
     def reported(self) -> list[str]:
         return [name for name, _, _ in self.reports]
@@ -172,13 +186,16 @@ class StandIn:
             path for method, path, _ in self.requests if method != "GET" and "token" not in path
         ]
 
-    def _log(self, action: str, name: str, by: str, details: str) -> None:
+    def _log(
+        self, action: str, name: str, by: str, details: str | None, description: str | None = None
+    ) -> None:
         self.mod_log.append(
             {
                 "id": f"ModAction_{len(self.mod_log):06}",
                 "action": action,
                 "mod": by,
                 "details": details,
+                "description": description,
                 "subreddit": self.comments[name]["subreddit"],
                 "target_fullname": f"t1_{name}",
                 "target_body": self.comments[name]["body"],
@@ -198,7 +215,9 @@ class StandIn:
             names = [name[3:] for name in form["id"].split(",")[:100]]
             if form["id"].startswith("t3_"):
                 return 200, _listing("t3", [self.posts[one] for one in names if one in self.posts])
-            return self._listing([name for name in names if name in self.comments], user)
+            known = [self.comments[name] for name in names if name in self.comments]
+            shown = [one["id"] for one in known if one["subreddit"] not in self.private]
+            return self._listing(shown, user)
         if match := re.fullmatch(r"/comments/(\w+)(?:/_/(\w+))?", path):
             return self._thread(match[1], match[2], user)
         if path == "/api/morechildren":
@@ -239,6 +258,9 @@ class StandIn:
             people = [{"name": "a_moderator", "mod_permissions": ["all"]}]
             people += [{"name": BOT, "mod_permissions": permissions}] * (permissions is not None)
             return 200, {"kind": "UserList", "data": {"children": people}}
+        if page == "about/rules":
+            rules = [{"short_name": rule, "priority": at} for at, rule in enumerate(self.rules)]
+            return 200, {"rules": rules}
         if page == "comments":
             return self._page(self.listings[name][: -LISTING_ENDS - 1 : -1], form, user)
         if page == "about/edited" and {"all", "posts"} & set(permissions or ()):
@@ -303,7 +325,9 @@ class StandIn:
         if user and thing["subreddit"] in self.moderated:
             return thing
         public = thing | {"banned_by": None, "approved_by": None, "mod_reports": []}
-        del public["removed"]
+        for key in ("removed", "ignore_reports", "mod_reports_dismissed"):
+            public.pop(key, None)
+        public |= {"approved_at_utc": None, "mod_reason_title": None}
         return public | ({"body": "[removed]", "author": "[deleted]"} if thing["banned_by"] else {})
 
     def _report(self, name: str, reason: str) -> Answer:

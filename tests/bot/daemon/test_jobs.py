@@ -92,6 +92,49 @@ def test_more_than_reddit_lists_is_recorded_as_a_gap(bot, reddit):
     assert len(bot.whys()) == 1001
 
 
+def test_a_listing_that_holds_all_there_is_has_no_gap(bot, reddit):
+    """Five hundred comments after an empty listing are not a full one."""
+    bot.start().poll()
+    for _ in range(500):
+        reddit.post(CALM)
+    bot.poll()
+    assert bot.status()["changemyview"]["gaps"] == []
+
+
+def test_a_listing_that_deletions_have_thinned_can_have_a_gap(bot, reddit):
+    """Of 1,300 comments, 60% are deleted. Reddit shows 400, and the oldest 120 are missed."""
+    bot.start()
+    reddit.post(CALM)
+    bot.poll()
+    for n in range(1300):
+        bot.now += 1
+        name = reddit.post(CALM)
+        if n % 5 < 3:
+            reddit.delete(name)
+    bot.poll()
+    assert len(bot.whys()) == 401
+    assert len(bot.status()["changemyview"]["gaps"]) == 1
+
+
+def test_a_gap_that_a_sweep_reads_over_is_closed(bot, reddit):
+    """Reddit's listing was only cut short for a moment."""
+    bot.now -= 1
+    reddit.post(CALM)
+    bot.now += 1
+    bot.start().poll()
+    attack = reddit.post(ATTACK)
+    bot.now += 1
+    reddit.post(CALM)
+    whole = reddit.listings["changemyview"]
+    reddit.listings["changemyview"] = whole[2:]
+    bot.poll()
+    assert len(bot.status()["changemyview"]["gaps"]) == 1
+    reddit.listings["changemyview"] = whole
+    bot.jobs.poll("changemyview", sweep=True)
+    bot.poll()
+    assert (reddit.reported(), bot.status()["changemyview"]["gaps"]) == ([attack], [])
+
+
 @pytest.mark.parametrize(("behind", "sweep"), [(3, False), (450, True)])
 def test_a_late_comment_is_scored(bot, reddit, behind, sweep):
     """One listed behind others already seen is found by the next poll, or by a sweep."""
@@ -319,6 +362,41 @@ def test_lost_rights_stop_the_reports(bot, reddit):
     assert reddit.reported() == [attack]
 
 
+def test_a_subreddit_that_goes_private_loses_nothing_and_holds_up_no_other(bot, reddit):
+    """Its comments are not taken for deleted, and its waiting report goes when it is back."""
+    reddit.listings["second"], reddit.moderated["second"] = [], ["all"]
+    bot.start(subreddits=["changemyview", "second"])
+    waiting = reddit.post(ATTACK, subreddit="second")
+    bot.jobs.poll("second")
+    reddit.private.add("second")
+    for job in (bot.jobs.send, lambda: bot.jobs.poll("second")):
+        with pytest.raises(Refusal):
+            job()
+    other = reddit.post(ATTACK)
+    bot.now += DAY
+    bot.jobs.poll("changemyview")
+    bot.jobs.look_again()
+    bot.jobs.send()
+    assert reddit.reported() == [other]
+    shown = bot.command("status")
+    assert (shown.exit_code, "FAILING: Reddit denies access" in shown.stdout) == (1, True)
+    assert [one["stalled"] for one in bot.status().values()] == [False, True]
+    reddit.private.clear()
+    bot.poll()
+    assert reddit.reported() == [other, waiting]
+    assert bot.command("status").exit_code == 0
+
+
+def test_a_first_start_that_a_fast_clock_recorded_is_put_right(bot, reddit):
+    """The first release may have left one in the future."""
+    bot.start()
+    bot.store._db.execute("UPDATE subreddits SET first_start = first_start + 7200")
+    bot.start()
+    name = reddit.post(ATTACK)
+    bot.poll()
+    assert reddit.reported() == [name]
+
+
 def test_an_unmarked_edit_is_caught_by_the_second_look(bot, reddit):
     """Even without moderator rights, and after the comment has left the first page."""
     bot.start(login=False, dry_run=True)
@@ -337,9 +415,9 @@ def test_an_unmarked_edit_is_caught_by_the_second_look(bot, reddit):
 
 
 def test_late_edits_are_caught_through_the_edited_queue(bot, reddit):
-    """A second edit too, one after approval, and one after the text has expired. Once each."""
+    """So are a second edit, one after approval, and those of comments long let go. Once each."""
     bot.start()
-    twice, approved, old = (reddit.post(CALM) for _ in range(3))
+    twice, approved, old, forgotten = (reddit.post(CALM) for _ in range(4))
     for _ in range(150):
         reddit.post(CALM)
     bot.poll()
@@ -357,4 +435,5 @@ def test_late_edits_are_caught_through_the_edited_queue(bot, reddit):
     edit(twice, ATTACK + " Edit: I mean it.")
     edit(approved, ATTACK)
     edit(old, ATTACK, after=5 * DAY)
-    assert reddit.reported() == [twice, approved, old]
+    edit(forgotten, ATTACK, after=40 * DAY)
+    assert reddit.reported() == [twice, approved, old, forgotten]

@@ -11,8 +11,8 @@ from pathlib import Path
 import pytest
 
 from benchmarks import soak
-from tests.process import ENVIRONMENT, Daemon, hominem, rows, until, write_config
-from tests.standin import APP, LOGIN, Fault
+from tests.process import ENVIRONMENT, Daemon, damage, hominem, rows, until, write_config
+from tests.standin import APP, BLOCKED, LOGIN, Fault
 from tests.texts import ATTACK, CALM, INSULT
 
 
@@ -156,13 +156,60 @@ def test_doctor_passes_a_good_setup_and_changes_nothing(config, reddit, tmp_path
 
 
 def test_an_outage_at_the_start_is_waited_out(config, reddit):
-    """What was posted during it is reported after it."""
-    reddit.fault = lambda *_: Fault(503)
+    """What was posted while the network filter blocked the bot is reported afterwards."""
+    reddit.fault = lambda *_: BLOCKED
     with Daemon(config(dry_run=False)) as daemon:
         until(lambda: daemon.events("waiting"))
         name = reddit.post(ATTACK)
         reddit.fault = lambda *_: None
         until(lambda: reddit.reported() == [name])
+
+
+def test_one_subreddit_that_is_refused_does_not_stop_the_others(config, reddit):
+    """It is retried until it is back. Only when none can work does the daemon end."""
+    reddit.listings["second"], reddit.private = [], {"second"}
+    with Daemon(config(subreddits=["second", "changemyview"], poll_seconds=0.02)) as daemon:
+        until(lambda: len(daemon.events("waiting")) > 6)
+        reddit.post(ATTACK)
+        until(lambda: daemon.events("would_report"))
+        reddit.private = set()
+        reddit.post(ATTACK, subreddit="second")
+        until(lambda: len(daemon.events("would_report")) == 2)
+        assert [event["subreddit"] for event in daemon.events("failing")] == ["second"]
+        reddit.private = {"second", "changemyview"}
+        assert daemon.process.wait(60) == 2
+    last = daemon.log.read_text().splitlines()[-1]
+    assert "r/second" in last and "r/changemyview" in last
+
+
+def test_a_wrong_clock_loses_nothing_however_it_is_set(config, reddit):
+    """It starts two hours fast, and is put right, set back an hour, and set years forward."""
+    with Daemon(path := config(dry_run=False), clock_error=7200) as daemon:
+        following(daemon)
+        for error in (7200, 0, -3600, 3e8):
+            daemon.set_clock(error)
+            time.sleep(0.3)
+            name = reddit.post(ATTACK)
+            until(lambda name=name: name in reddit.reported())
+        daemon.set_clock(0)
+        until(lambda: rows(path.parent, "SELECT 1 FROM subreddits WHERE abs(clock_error) < 9"))
+        assert hominem("status", "--config", path).returncode == 0
+    assert len(reddit.reports) == 4
+
+
+def test_damage_that_comes_while_it_runs_ends_the_daemon_with_one_line(config, reddit, tmp_path):
+    """No restart would cure it."""
+    with Daemon(config()) as daemon:
+        following(daemon)
+        with closing(sqlite3.connect(tmp_path / "hominem.db", timeout=30)) as database:
+            damage(tmp_path)
+            database.execute("UPDATE subreddits SET polled = 1")  # so that it drops its cache
+            database.commit()
+        reddit.post(CALM)
+        assert daemon.process.wait(60) == 2
+    log = daemon.log.read_text()
+    assert "hominem.db is damaged" in log.splitlines()[-1]
+    assert "Traceback" not in log
 
 
 def test_a_rate_limit_pauses_every_request(config, reddit):

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from bot.feedback.scorecard import scorecard
 from bot.feedback.track_record import load_cases, load_lessons
-from models.text.notices import cited_rules
+from models.text.notices import cited_rules, reason_rules
 from tests.process import rows
 from tests.standin import Fault
 from tests.texts import ATTACK, CALM, HEATED
@@ -43,11 +43,44 @@ def take_down(reddit, name, rule):
         ("> your comment has been removed for breaking Rule 2\n\nIt is restored.", None),
         ("Thanks for telling us. Their comment has been removed under Rule 2.", None),
         ("Everyone, please mind Rule 2.", None),
+        (
+            "Your comment has been removed for breaking Rule 5:\n\n> Try.\n\n"
+            "Your comment has been removed for breaking Rule 2:\n\n> Be kind. See rule 4.",
+            [2, 5],
+        ),
+        ("Your comment was removed for Rule 1 and Rule 3. It also breaks rule 2.", [1, 2, 3]),
+        ("This comment is removed:\n\n* **Rule 1**: Answer.\n* Rule 2: Be kind.", [1, 2]),
+        ("Removed: Rule 2 (be civil)", [2]),
+        ("**Removed** - R3", [3]),
+        ("Your comment was automatically removed under Rule 5.", [5]),
+        ("Your comment breaks Rule 2, so it has been removed.", [2]),
+        ("Your comment was removed in error. It did not break Rule 2.", None),
+        ("Removed comments often break Rule 2.", None),
     ],
 )
 def test_a_notice_gives_the_rules_that_it_removes_under(notice, rules):
     """In old wording and new, and not those that it merely mentions or quotes."""
     assert cited_rules(notice) == rules
+
+
+@pytest.mark.parametrize(
+    ("title", "rules"),
+    [
+        ("Rule 5", [5]),
+        ("Comment Rule 2 - Rude/Hostile", [2]),
+        ("R3: bad faith", [3]),
+        ("2. Be civil", [2]),
+        ("#4", [4]),
+        ("be CIVIL!", [1]),
+        ("No spam", [7]),
+        ("Rudeness", [1]),
+        ("3 strikes", []),
+        ("Something else", []),
+    ],
+)
+def test_a_removal_reason_gives_its_rule_by_number_or_by_name(title, rules):
+    """A rule's own number beats its place in the list."""
+    assert reason_rules(title, [["Be civil", "Rudeness"], ["Rule 7: No spam", ""]]) == rules
 
 
 @pytest.mark.parametrize("dry_run", [True, False])
@@ -78,6 +111,68 @@ def test_each_report_is_upheld_dismissed_or_unknown(bot, reddit, dry_run):
     found = score(bot)
     assert (found.upheld, found.dismissed, found.unknown, found.upheld_share) == (4, 2, 6, 4 / 12)
     assert (found.minutes_ahead, found.timed) == (10, 4)
+
+
+def test_reasons_spam_ignoring_and_apps_are_read_as_moderators_mean_them(bot, reddit):
+    """`learn` gets only people's verdicts on attacks, and `status` counts what it cannot place."""
+
+    def for_reason(title):
+        return lambda name: (reddit.remove(name), reddit.give_reason(name, title))
+
+    acts = [
+        (for_reason("Rule 2"), "upheld"),
+        (for_reason("Be civil"), "upheld"),
+        (for_reason("Rule 5"), "unknown"),
+        (for_reason("No low effort"), "unknown"),
+        (for_reason("Wrong language"), "unknown"),
+        (lambda name: reddit.remove(name, action="spamcomment"), "upheld"),
+        (reddit.ignore_reports, "dismissed"),
+        (lambda name: (take_down(reddit, name, 2), reddit.ignore_reports(name)), "upheld"),
+        *(
+            (lambda name, app=app: reddit.remove(name, app), "unknown")
+            for app in ("comment-nuke", "bot-bouncer", "ImageAutomoderator", "Our-App")
+        ),
+    ]
+    bot.start(dry_run=True, reports_per_submission=99, bots=["our-app"])
+    names = [reddit.post(f"{ATTACK} ({n})") for n in range(len(acts))]
+    missed = reddit.post(CALM)
+    bot.poll()
+    for name, (act, _) in zip(names, acts, strict=True):
+        act(name)
+    for_reason("Rule 3")(missed)
+    bot.hear()
+    assert [outcomes(bot)[name] for name in names] == [outcome for _, outcome in acts]
+    assert outcomes(bot)[missed] == "missed"
+    assert len(lessons(bot)) == 6
+    assert bot.status()["changemyview"]["unplaced_removals"] == 2
+    assert "2 removals could not be placed" in bot.command("status").stdout
+
+
+def test_a_comments_own_removal_reason_is_read_without_the_mod_log(bot, reddit):
+    """Reddit shows it to any moderator's account."""
+    reddit.scope = "identity read report"
+    bot.start()
+    rude, lazy = reddit.post(ATTACK), reddit.post(ATTACK)
+    bot.poll()
+    for name, title in ((rude, "Rule 2"), (lazy, "Rule 5")):
+        reddit.remove(name)
+        reddit.give_reason(name, title)
+    bot.look()
+    assert outcomes(bot) == {rude: "upheld", lazy: "unknown"}
+
+
+def test_naming_a_bot_takes_back_its_past_verdicts(bot, reddit):
+    """The mod log is read again, since no names are kept."""
+    bot.start()
+    name = reddit.post(ATTACK)
+    bot.poll()
+    reddit.remove(name, "our-app")
+    bot.now += 3600
+    reddit.approve(reddit.post(CALM))
+    bot.hear()
+    assert outcomes(bot)[name] == "upheld"
+    bot.start(bots=["our-app"]).hear()
+    assert outcomes(bot)[name] == "unknown"
 
 
 def test_removals_that_the_bot_missed_are_counted(bot, reddit):

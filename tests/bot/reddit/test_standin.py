@@ -33,6 +33,7 @@ def shape(value, path=""):
         ("POST", "/api/v1/access_token", {"grant_type": "password"} | LOGIN, ["token"]),
         ("POST", "/api/report", {"id": "t1_one", "reason": "Again."}, ["report"]),
         ("GET", "/r/changemyview/about/log", {}, ["modlog"]),
+        ("GET", "/r/changemyview/about/rules", {}, ["rules"]),
         *(
             ("GET", path, {"id": "t1_one,t1_two"}, ["comments", "edited", "info", "reports"])
             for path in ("/r/changemyview/comments", "/r/changemyview/about/edited", "/api/info")

@@ -8,7 +8,7 @@ import pytest
 from bot.comment import DAY
 from bot.store import Store
 from models.errors import InputError
-from tests.process import rows
+from tests.process import damage, rows
 from tests.texts import ATTACK, CALM, HEATED, INSULT
 
 
@@ -122,3 +122,31 @@ def test_files_that_are_not_ours_are_refused_untouched(tmp_path):
         with pytest.raises(InputError, match=cause):
             Store.open(path)
         assert path.read_bytes() == before
+
+
+def test_a_damaged_database_is_named_by_every_command(bot, reddit):
+    """None of them ends in a traceback or says that all is well."""
+    bot.start()
+    name = reddit.post(ATTACK)
+    bot.poll()
+    damage(bot.folder)
+    link = f"https://www.reddit.com/comments/post/_/{name}/"
+    for command in (["status"], ["calibrate", "--per-day", 9], ["check", link]):
+        with pytest.raises(InputError, match=r"hominem\.db is damaged"):
+            bot.command(*command)
+    doctor = bot.command("doctor")
+    assert (doctor.exit_code, "is damaged" in doctor.stdout) == (1, True)
+
+
+@pytest.mark.parametrize("by", ["mode", "header"])
+def test_doctor_fails_a_read_only_database(bot, by):
+    """It does so even for root, who could write to it. The header makes SQLite itself refuse."""
+    bot.start()
+    path = bot.folder / "hominem.db"
+    if by == "mode":
+        path.chmod(0o400)
+    else:
+        content = path.read_bytes()
+        path.write_bytes(content[:18] + b"\3" + content[19:])
+    doctor = bot.command("doctor")
+    assert (doctor.exit_code, "is read-only" in doctor.stdout) == (1, True)
