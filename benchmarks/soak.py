@@ -1,4 +1,4 @@
-"""The real daemon against the stand-in: killed and failed, left alone, or at a real pace."""
+"""Run the real daemon against the stand-in: killed and failed, left alone, or at a real pace."""
 
 import gzip
 import json
@@ -6,6 +6,7 @@ import random
 import statistics
 import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
@@ -13,6 +14,7 @@ from typing import Annotated
 import typer
 from rich import print
 
+from benchmarks import troubles
 from benchmarks.inputs import (
     SECONDS_APART,
     Thing,
@@ -23,11 +25,13 @@ from benchmarks.inputs import (
 )
 from models.data import behaviour
 from tests.process import Daemon, hominem, rows, until, write_config
-from tests.standin import Fault, StandIn
+from tests.standin import BLOCKED, Fault, StandIn
 
 app = typer.Typer(add_completion=False)
 _AHEAD = 500  # posted but undecided; more than Reddit lists could not be caught up with
 _LIFTED = {"reports_per_day": 10**9, "reports_per_submission": 10**9, "early_warnings": False}
+_DECIDED = f"""SELECT count(*) FROM comments
+               WHERE listed AND NOT due AND subreddit != '{troubles.SUBREDDIT}'"""
 _FAULTS = (
     Fault(429),
     Fault(500),
@@ -38,6 +42,7 @@ _FAULTS = (
     Fault(None, delay=1.2),
     Fault(None, delay=1.2, landed=True),
     Fault(200, body=b"<html>busy</html>"),
+    BLOCKED,
 )
 
 
@@ -48,35 +53,47 @@ class Result:
     different: int  # from replay, in attack score, risk or spans
     expected: int  # the attacks that replay reports
     missed: int
-    extra: int  # reports that reached the server a second time, or that replay does not make
+    extra: int  # reports that replay does not make
+    grave: int  # attacks in the flame wars of a second subreddit
+    grave_lost: int
+    twice: int  # reports that reached the server a second time
     kills: int
     requests: int
     faults: int
     peak_mb_by_fifth: list[int]
     database_mb: float
 
+    @property
+    def mistakes(self) -> tuple[int, ...]:
+        return self.unscored, self.different, self.missed, self.extra, self.grave_lost, self.twice
+
 
 def written_comments(count: int) -> list[Thing]:
     return in_threads(written_bodies(count))
 
 
-def soak(things: list[Thing], folder: Path, kills: int, failing: float, seed: int = 0) -> Result:
+def soak(
+    things: list[Thing], folder: Path, kills: int, failing: float, wars: int, seed: int = 0
+) -> Result:
+    """Serve comments to the daemon, and hold what it did against `replay` and the flame wars."""
     rng, dice = random.Random(seed), random.Random(seed)
     kill_at = sorted(rng.sample(range(len(things)), kills), reverse=True)
+    war_at = set(rng.sample(range(1, len(things)), wars))
     peaks = [0] * 5
     faults = posted = 0
 
     def fault(method: str, path: str) -> Fault | None:
         nonlocal faults
-        if dice.random() >= failing:
-            return None
-        faults += 1
-        return dice.choice(_FAULTS)
+        found = second.fault(path) or (dice.choice(_FAULTS) if dice.random() < failing else None)
+        faults += bool(found)
+        return found
 
     with StandIn() as reddit:
         account = reddit.account() | {"timeout": 1}
-        config = write_config(folder, account, dry_run=False, poll_seconds=0.1, **_LIFTED)
-        daemon = Daemon(config)
+        second = troubles.Troubles(reddit, seed)
+        settings = _LIFTED | troubles.SETTINGS | {"subreddits": list(reddit.listings)}
+        config = write_config(folder, account, dry_run=False, poll_seconds=0.1, **settings)
+        daemon = Daemon(config, clock_error=second.clock_error)
 
         def decided() -> int:
             if daemon.process.poll() is not None:
@@ -84,10 +101,10 @@ def soak(things: list[Thing], folder: Path, kills: int, failing: float, seed: in
             fifth = min(4, 5 * posted // len(things))
             peaks[fifth] = max(peaks[fifth], _peak_mb(daemon.process.pid))
             time.sleep(0.1)
-            return int(rows(folder, "SELECT count(*) FROM comments WHERE listed AND NOT due")[0][0])
+            return int(rows(folder, _DECIDED)[0][0])
 
         try:
-            until(lambda: daemon.events("following"))
+            until(lambda: len(daemon.events("following")) == 2)
             reddit.fault = fault
             # The listing leaves these out, so they are met only as parents.
             unlisted = 0
@@ -97,38 +114,45 @@ def soak(things: list[Thing], folder: Path, kills: int, failing: float, seed: in
                 unlisted += thing["body"] in ("[removed]", "[deleted]")
                 if posted % 50 == 0:
                     until(lambda behind=posted - unlisted - _AHEAD: decided() >= behind, 600)  # type: ignore[misc]
+                if posted in war_at:
+                    second.flame_war(daemon.set_clock)
                 while kill_at and kill_at[-1] < posted:
                     kill_at.pop()
                     time.sleep(rng.uniform(0, 2))
                     daemon.kill()
-                    daemon = Daemon(config)
+                    daemon = Daemon(config, clock_error=second.clock_error)
             until(lambda: decided() >= len(things) - unlisted, 600)
+            with suppress(TimeoutError):  # Any that are lost are counted below.
+                until(lambda: second.grave() <= set(reddit.reported()), 120)
             until(lambda: not rows(folder, "SELECT 1 FROM reports WHERE status = 'waiting'"), 600)
         finally:
             daemon.kill()
 
     archive = write_archive(folder / "archive.jsonl", things)
     replayed = hominem("replay", archive, "--json", "--config", config, timeout=None).stdout
-    verdicts = [json.loads(line) for line in replayed.splitlines()]
+    lines = [json.loads(line) for line in replayed.splitlines()]
     stored = {
         name: (attack, risk, _offsets(json.loads(spans or "[]")))
         for name, attack, risk, spans in rows(
             folder, "SELECT id, attack, risk, spans FROM comments WHERE why NOT NULL"
         )
     }
-    scored = [one for one in verdicts if one["attack"] is not None]
-    expected = {one["id"] for one in verdicts if one["action"] == "report"}
-    received = reddit.reported()
+    scored = [one for one in lines if one["attack"] is not None]
+    expected = {one["id"] for one in lines if one["action"] == "report"}
+    received = set(reddit.reported())
     return Result(
-        comments=len(verdicts),
+        comments=len(lines),
         unscored=sum(one["id"] not in stored for one in scored),
         different=sum(
             stored.get(one["id"]) != (one["attack"], one["risk"], _offsets(one["spans"]))
             for one in scored
         ),
         expected=len(expected),
-        missed=len(expected - set(received)),
-        extra=len(received) - len(expected & set(received)),
+        missed=len(expected - received),
+        extra=len(received - expected - set(reddit.listings[troubles.SUBREDDIT])),
+        grave=len(second.grave()),
+        grave_lost=len(second.grave() - received),
+        twice=len(reddit.reports) - len(received),
         kills=kills,
         requests=len(reddit.requests),
         faults=faults,
@@ -148,7 +172,7 @@ def _peak_mb(pid: int) -> int:
 
 def _show(result: Result) -> None:
     print(result)
-    if result.unscored or result.different or result.missed or result.extra:
+    if any(result.mistakes):
         raise typer.Exit(1)
 
 
@@ -160,12 +184,12 @@ def stress(
     failing: float = 0.05,
     seed: int = 0,
 ) -> None:
-    """As fast as it can take them. With --kills 0, one process shows whether memory is flat."""
+    """Post as fast as the daemon reads. With --kills 0, it shows whether memory stays flat."""
     bodies = (
         real_bodies(data, comments, ("ordinary", "heated")) if data else written_bodies(comments)
     )
     with tempfile.TemporaryDirectory() as folder:
-        _show(soak(in_threads(bodies, seed), Path(folder), kills, failing, seed))
+        _show(soak(in_threads(bodies, seed), Path(folder), kills, failing, troubles.WARS, seed))
 
 
 @app.command()
@@ -176,13 +200,19 @@ def parity(archive: Path) -> None:
     things.sort(key=lambda thing: thing["created_utc"])
     with tempfile.TemporaryDirectory() as folder:
         _show(
-            soak([thing | {"edited": False} for thing in things], Path(folder), kills=0, failing=0)
+            soak(
+                [thing | {"edited": False} for thing in things],
+                Path(folder),
+                kills=0,
+                failing=0,
+                wars=0,
+            )
         )
 
 
 @app.command()
 def pace(minutes: int = 15, seed: int = 0) -> None:
-    """Default settings at r/changemyview's rate. The comments are attacks, to time reports."""
+    """Post attacks at r/changemyview's rate of comments, and time their reports."""
     rng = random.Random(seed)
     posted = {}
     with StandIn() as reddit, tempfile.TemporaryDirectory() as folder:

@@ -60,9 +60,9 @@ def show(
         spool = replayed(archives, config, selection, scorer)
         found = calibrate(spool, config, scorer.card, per_day, subreddit)
     else:
-        store = Store.open(Path(config.database), create=False)
-        found = calibrate(store, config, scorer.card, per_day, subreddit)
-        store.thresholds.note_calibrated(found.subreddit or "", found.threshold, found.weights)
+        with Store.existing(Path(config.database)) as store:
+            found = calibrate(store, config, scorer.card, per_day, subreddit)
+            store.thresholds.note_calibrated(found.subreddit or "", found.threshold, found.weights)
     if as_json:
         print(json.dumps(msgspec.to_builtins(found)))
     else:

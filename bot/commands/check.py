@@ -21,8 +21,10 @@ def check_link(url: str, config: Config) -> Checked:
     if name is None:
         raise InputError(f"{url} is a whole thread: link one comment, or use `hominem replay`")
     scorer = load_scorer(config.model_folders)
-    database = Path(config.database)
-    case = load_cases(Store.open(database), config, [name]).get(name) if database.exists() else None
+    case = None
+    if (database := Path(config.database)).exists():
+        with Store.existing(database) as store:
+            case = load_cases(store, config, [name]).get(name)
     if case and case.comment.body is not None:
         threshold = config.rules(case.comment.subreddit).attack_threshold_for(scorer.card)
         return Checked(case.judgement, threshold, case)

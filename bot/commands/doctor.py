@@ -14,7 +14,7 @@ from bot.feedback import thresholds
 from bot.output import terminal
 from bot.reddit.client import Outage, Reddit
 from bot.store import Store
-from bot.store.faults import explained, read_only
+from bot.store.faults import read_only
 from models.errors import InputError
 from models.loading import load_rater, load_scorer
 
@@ -67,8 +67,7 @@ def _database(path: Path) -> str:
         raise InputError(f"other users can read {path}: run chmod 600 on it")
     if not path.stat().st_mode & 0o200:  # Root could write to it, but the service could not.
         raise read_only(path)
-    with explained(path):
-        Store.open(path).try_writing()
+    Store.open(path).examine(path)
     return str(path)
 
 

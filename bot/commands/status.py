@@ -60,15 +60,15 @@ class SubredditStatus(Struct):
 
 def show(config: Config, *, as_json: bool) -> bool:
     """Print how each subreddit is doing, and say whether all of them are working."""
-    store = Store.open(Path(config.database), create=False)
-    local = time.time()
-    now = store.subreddits.reddit_time(local)
-    cases = load_cases(store, config)
-    unplaced = count_unplaced(store, config)
-    subreddits = [
-        _status(store, config, one, cases, unplaced[name], now)
-        for name, one in store.subreddits.followed().items()
-    ]
+    with Store.existing(Path(config.database)) as store:
+        local = time.time()
+        now = store.subreddits.reddit_time(local)
+        cases = load_cases(store, config)
+        unplaced = count_unplaced(store, config)
+        subreddits = [
+            _status(store, config, one, cases, unplaced[name], now)
+            for name, one in store.subreddits.followed().items()
+        ]
     stalled = not subreddits or any(one.stalled for one in subreddits)
     if as_json:
         found = {"stalled": stalled, "clock_error": round(local - now), "subreddits": subreddits}

@@ -68,6 +68,7 @@ def run(config: Config, subreddits: Sequence[str], dry_run: bool) -> None:
     store = Store.open(path)
     try:
         with explained(path), FileLock(f"{path}.lock", timeout=0, mode=0o600):
+            store.examine(path)
             jobs = Jobs(config, subreddits, dry_run, store, reddit, scorer)
             _Daemon(jobs, config.poll_interval(len(subreddits)), stop).serve()
     except Timeout:

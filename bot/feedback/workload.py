@@ -21,7 +21,7 @@ from models.serving.folder import LOWEST_THRESHOLD, Card
 WEEK = 7  # the days that a forecast is for
 FEWEST_DAYS = 3
 FEWEST_REPORTS = 30
-_HOLE = 7 * DAY  # a silence this long is a hole between archives, not a quiet subreddit
+HOLE = 7 * DAY  # a silence this long is a hole between archives, not a quiet subreddit
 
 
 def would_file(
@@ -134,7 +134,7 @@ def traffic(
         comments[kind] += 1
         if kind == "dated" and previous is not None and one.created is not None:
             step = one.created - previous
-            if step < _HOLE and not any(previous <= gap.since < one.created for gap in gaps):
+            if step < HOLE and not any(previous <= gap.since < one.created for gap in gaps):
                 seconds += step
         previous = one.created
         if kind != "other" and one.attack >= LOWEST_THRESHOLD:

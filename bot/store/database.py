@@ -1,7 +1,8 @@
 """Open the state database, hand out its parts, and let go of what has grown old."""
 
 import sqlite3
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from sqlite_utils import Database, Migrations
@@ -49,17 +50,25 @@ class Store(Tables):
                 raise InputError(f"{path} is another program's database: set `database`")
             if len(migrations.applied(db)) > len(migrations.pending(Database(memory=True))):
                 raise InputError(f"{path} was written by a newer hominem: upgrade this one")
-            if store._value("PRAGMA quick_check(1)") != "ok":
-                raise damaged(path)
             db.execute("PRAGMA secure_delete = ON")
             migrations.apply(db)
         return store
 
-    def try_writing(self) -> None:
-        """Raise the error that a write would meet, and change nothing."""
-        with self.transaction():
-            self._db.execute("PRAGMA user_version = 1")
-            self._db.conn.rollback()
+    @classmethod
+    @contextmanager
+    def existing(cls, path: Path) -> Iterator["Store"]:
+        """Use the daemon's database for one command, and explain any fault that is met in it."""
+        with closing(cls.open(path, create=False)) as store, explained(path):
+            yield store
+
+    def examine(self, path: Path) -> None:
+        """Read the whole file and try a write, and raise any fault found. Nothing is changed."""
+        with explained(path):
+            if self._value("PRAGMA quick_check(1)") != "ok":
+                raise damaged(path)
+            with self.transaction():
+                self._db.execute("PRAGMA user_version = 1")
+                self._db.conn.rollback()
 
     def expire(self, text_before: float, rows_before: float, judged: Iterable[str]) -> None:
         """Let go of old text and older rows, and rewrite the file without them.

@@ -148,7 +148,10 @@ class StoredScores(Tables):
     def candidates(self, floor: float) -> Candidates:
         """Gather the scores from `floor` up, since the bot's first start, in every subreddit."""
         query = f"{_SCORED} AND attack >= {LOWEST_THRESHOLD} AND attack >= ? ORDER BY 1, id"
-        until = self._value("SELECT max(created) FROM comments WHERE listed")
+        until = self._value(
+            """SELECT max((SELECT max(created) FROM comments WHERE listed AND subreddit IS name))
+               FROM (SELECT DISTINCT nullif(subreddit, '') AS name FROM tallies)"""
+        )
         return Candidates([Scored(*row) for row in self._db.execute(query, (floor,))], until or 0)
 
     def last_decided(self) -> float:

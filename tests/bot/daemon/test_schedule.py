@@ -256,8 +256,9 @@ def test_sigterm_does_not_wait_for_reddit(config, reddit, hang):
 
 
 def test_a_short_soak(tmp_path):
-    """Through kills and failing requests, it reports what `replay` does, each once."""
-    result = soak.soak(soak.written_comments(1200), tmp_path, kills=4, failing=0.05)
+    """Through kills, faults and flame wars, no grave attack is lost and none is reported twice."""
+    result = soak.soak(soak.written_comments(1200), tmp_path, kills=4, failing=0.05, wars=3)
     assert result.faults > 0
     assert result.expected > 50
-    assert (result.unscored, result.different, result.missed, result.extra) == (0, 0, 0, 0)
+    assert result.grave > 40
+    assert not any(result.mistakes), result
