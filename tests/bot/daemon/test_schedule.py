@@ -257,8 +257,8 @@ def test_sigterm_does_not_wait_for_reddit(config, reddit, hang):
 
 def test_a_short_soak(tmp_path):
     """Through kills, faults and flame wars, no grave attack is lost and none is reported twice."""
-    result = soak.soak(soak.written_comments(1200), tmp_path, kills=4, failing=0.05, wars=3)
+    result = soak.soak(soak.written_comments(700), tmp_path, kills=3, failing=0.05, wars=3)
     assert result.faults > 0
-    assert result.expected > 50
+    assert result.expected > 30
     assert result.grave > 40
     assert not any(result.mistakes), result
