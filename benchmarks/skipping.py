@@ -1,4 +1,4 @@
-"""What it costs to pass over other subreddits' lines in a dump, against only decompressing it.
+"""Measure what it costs to pass over other subreddits' lines in a dump, against decompressing it.
 
 python -m benchmarks.skipping ARCHIVE, whose comments lend their text.
 """
@@ -13,8 +13,10 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bot.archive import read
+from bot.archive.sources import File
 from bot.archive.stream import BLOCK, zstd
 from bot.comment import Comment
+from bot.replay.reading import refuse
 
 LINES = 100_000
 ROUNDS = 7
@@ -28,7 +30,7 @@ _UNSET = [
 
 
 def _lines(bodies: list[str], unset: list[str]) -> Iterator[bytes]:
-    """One in 2,000 is of the wanted subreddit."""
+    """Make the lines of a dump, of which one in 2,000 is of the wanted subreddit."""
     chance = random.Random(0)
     for number in range(LINES):
         subreddit = f"place{chance.randrange(5000)}" if number % 2000 else "changemyview"
@@ -59,14 +61,16 @@ def _decompress(path: Path) -> None:
             pass
 
 
+def _comments(path: Path, *subreddits: str) -> list[Comment]:
+    return [one for one in read(File(path), refuse, subreddits) if isinstance(one, Comment)]
+
+
 def _skip(path: Path) -> None:
-    assert len(list(read([path], sys.exit, ["changemyview"]))) == LINES // 2000
+    assert len(_comments(path, "changemyview")) == LINES // 2000
 
 
 def main(archive: str) -> None:
-    bodies = [
-        one.body for one in read([archive], sys.exit) if isinstance(one, Comment) and one.body
-    ]
+    bodies = [one.body for one in _comments(Path(archive)) if one.body]
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "dump.zst"
         for name, unset in (("few keys", []), ("many keys", _UNSET)):

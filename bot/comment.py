@@ -1,5 +1,6 @@
-"""A Reddit comment as plain data, whichever source it came from."""
+"""Hold a Reddit comment as plain data, whichever source it came from."""
 
+import re
 from typing import Annotated, Any, Literal
 
 import msgspec
@@ -12,7 +13,9 @@ LONGEST_BODY = 100_000  # Reddit allows 10,000 characters, and escaping can make
 LATEST = 1e11  # Unix time
 Label = Literal["attack", "delta", "other"]
 _Time = Annotated[float, msgspec.Meta(ge=0, le=LATEST)]
-_NOBODY = {"", "[deleted]", "user_e3b0c442"}  # the last is an empty name, hashed with SHA-256
+UNNAMED_POST = "post-"  # opens the id of a submission that an archive knows only by its title
+_NOBODY = {"", "[deleted]", "[removed]", "deleted", "user_e3b0c442"}  # the last is "", hashed
+_REDDITS_ID = re.compile(r"(?!\d{1,4}$|\d+_)\w+", re.ASCII)  # not a row's number, nor a made-up id
 
 
 class Comment(msgspec.Struct, frozen=True):
@@ -44,13 +47,15 @@ class Comment(msgspec.Struct, frozen=True):
 
     @property
     def url(self) -> str | None:
-        if self.submission is None:
+        """Link the comment or, where its id is not Reddit's, its thread."""
+        if not _REDDITS_ID.fullmatch(self.submission or ""):
             return None
-        return f"https://www.reddit.com/comments/{self.submission}/_/{self.id}/?context=3"
+        thread = f"https://www.reddit.com/comments/{self.submission}/"
+        return f"{thread}_/{self.id}/?context=3" if _REDDITS_ID.fullmatch(self.id) else thread
 
 
 class Post(msgspec.Struct, frozen=True):
-    """A submission."""
+    """A submission, as far as a source tells of it. Its title may be empty."""
 
     id: str
     title: str
@@ -74,7 +79,7 @@ class Title(msgspec.Struct, frozen=True):
 class Fields(msgspec.Struct, kw_only=True):
     """The keys that the API and the dumps share. Any others are ignored."""
 
-    id: Annotated[str, msgspec.Meta(max_length=200, pattern=r"^[^\x00]+$")] | int
+    id: str
     body: Annotated[str, msgspec.Meta(max_length=LONGEST_BODY)] | None = None
     title: str | None = None  # only posts have one
     parent_id: str | None = None
@@ -89,17 +94,17 @@ class Fields(msgspec.Struct, kw_only=True):
     approved_by: str | None = None
     approved_at_utc: _Time | None = None
 
-    def comment(self) -> Comment:
-        parent = self.parent_id or ""
+    def comment(self, label: Label | None = None) -> Comment:
+        name, parent = self.id.removeprefix("t1_"), self.parent_id or ""
         submission = (self.link_id or "").removeprefix("t3_") or None
-        top_level = parent.startswith("t3_") or parent == submission
+        top_level = parent.startswith("t3_") or parent in (submission, name, f"t1_{name}")
         edited = float(self.edited) if isinstance(self.edited, int | float) else 0.0
         if self.distinguished is msgspec.UNSET:
             notice = reads_like_notice(self.body or "")
         else:
             notice = self.distinguished in ("moderator", "admin")
         return Comment(
-            id=str(self.id).removeprefix("t1_"),
+            id=name,
             body=self.body,
             parent=None if top_level else parent.removeprefix("t1_") or None,
             submission=submission,
@@ -111,17 +116,19 @@ class Fields(msgspec.Struct, kw_only=True):
             # What AutoModerator takes down has `removed: false`.
             removed=bool(self.removed or self.banned_by),
             approved=bool(self.approved_by) and edited <= (self.approved_at_utc or edited),
+            label=label,
         )
 
     def post(self) -> Post:
-        name = str(self.id).removeprefix("t3_")
+        name = self.id.removeprefix("t3_")
         return Post(name, self.title or "", self._subreddit, person(self.author))
 
     @property
     def _subreddit(self) -> str | None:
-        return self.subreddit.lower() if self.subreddit else None
+        return (self.subreddit or "").lower().strip("/").removeprefix("r/") or None
 
 
 def person(author: str | None) -> str | None:
-    name = (author or "").strip()
-    return None if name in _NOBODY else name
+    """Give an account's bare name, or None for one that is deleted."""
+    name = (author or "").strip().removeprefix("/").removeprefix("u/")
+    return None if name.lower() in _NOBODY else name

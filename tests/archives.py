@@ -1,4 +1,4 @@
-"""The same comments in each form that people bring them in."""
+"""Write the same comments in each form that people bring them in."""
 
 import bz2
 import csv
@@ -11,13 +11,20 @@ import zipfile
 from contextlib import redirect_stderr, redirect_stdout
 from types import SimpleNamespace
 
+import xlsxwriter
+
+from bot.archive.selection import EVERYTHING
+from bot.archive.sources import expand, hinted
 from bot.archive.stream import zstd
 from bot.cli import app
+from bot.config import Account
+from bot.replay.reading import fill
+from bot.store.spooling.spool import Spool
 from models.errors import InputError
 
 
 def run(*arguments):
-    """The command line within this process, which is much quicker than starting another."""
+    """Run the command line within this process, which is much quicker than starting another."""
     with redirect_stdout(io.StringIO()) as out, redirect_stderr(io.StringIO()) as err:
         try:
             status = app(list(map(str, arguments)), standalone_mode=False) or 0
@@ -27,20 +34,51 @@ def run(*arguments):
     return SimpleNamespace(returncode=status, stdout=out.getvalue(), stderr=err.getvalue())
 
 
+def spooled(folder, *files, columns=(), format=None, dates=None, selection=EVERYTHING):
+    """Read paths, or new files with these contents, into a spool without scoring them."""
+    paths = list(files)
+    for number, data in enumerate(files):
+        if isinstance(data, str | bytes):
+            paths[number] = folder / f"{number}.txt"
+            paths[number].write_bytes(data.encode() if isinstance(data, str) else data)
+    spool = Spool()
+    fill(spool, expand(hinted(paths, columns, format, dates)), selection, Account(), int)
+    return spool
+
+
 def lines(things, end="\n", **options):
     return "".join(json.dumps(thing, **options) + end for thing in things).encode()
 
 
-def table(things, delimiter=",", header=str):
+def rows_of(things, header=str):
     keys = list(dict.fromkeys(key for thing in things for key in thing))
-    text = io.StringIO()
-    rows = [map(header, keys), *(map(thing.get, keys) for thing in things)]
-    csv.writer(text, delimiter=delimiter).writerows(rows)
+    return [list(map(header, keys)), *(list(map(thing.get, keys)) for thing in things)]
+
+
+def table(things, delimiter=",", header=str):
+    csv.writer(text := io.StringIO(), delimiter=delimiter).writerows(rows_of(things, header))
     return text.getvalue().encode()
 
 
+def workbook(*sheets, corner=(0, 0)):
+    """Write each list of rows to a sheet, from the row and column of `corner` on."""
+    options = {"in_memory": True, "default_date_format": "m/d/yy h:mm", "remove_timezone": True}
+    options |= {"strings_to_formulas": False, "strings_to_urls": False}
+    with xlsxwriter.Workbook(packed := io.BytesIO(), options) as book:
+        for rows in sheets:
+            sheet = book.add_worksheet()
+            for number, row in enumerate(rows):
+                sheet.write_row(corner[0] + number, corner[1], row)
+    return packed.getvalue()
+
+
+def by_column(things):
+    """Arrange records as pandas' `to_json` does by default."""
+    return {key: {str(at): one[key] for at, one in enumerate(things)} for key in things[0]}
+
+
 def dump(data):
-    """As a stream, so that the frame declares the whole window."""
+    """Compress as a stream, so that the frame declares the whole window."""
     compressor = zstd.ZstdCompressor(options={zstd.CompressionParameter.window_log: 31})
     return compressor.compress(data) + compressor.flush()
 
@@ -136,6 +174,8 @@ FORMS = {
     "saved thread": lambda things: lines([saved_thread(things)]),
     "convokit": lambda things: zipped(convokit(things)),
     "published": published,
+    "pandas": lambda things: lines([by_column(things)]),
+    "workbook": lambda things: workbook([["Notes"], ["Today"]], rows_of(things), corner=(1, 1)),
     "csv": table,
     "excel": lambda things: b"\xef\xbb\xbfsep=;\r\nMy export\r\n" + table(things, ";", str.upper),
     "unicode text": lambda things: _wide(table(things, "\t", lambda key: key.replace("_", " "))),

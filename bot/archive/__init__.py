@@ -1,85 +1,59 @@
 """Read archived comments, in any of the forms that docs/operators/archives.md lists."""
 
-import re
-from collections.abc import Callable, Collection, Iterator, Sequence
-from pathlib import Path, PurePath
+from collections.abc import Iterator
+from pathlib import Path
 
-from bot.archive import documents, lines, tables
+from bot.archive.forms import form_of
 from bot.archive.records import things_in
-from bot.archive.sources import STDIN, Source, expand
-from bot.archive.stream import Stream
+from bot.archive.sources import STDIN, File
+from bot.archive.stream import Complain, Problem, Stream
 from bot.archive.unpack import unpacked
 from bot.comment import Comment, Post
 from bot.config import Account
-from models.errors import InputError
+from bot.store.spooling.things import Thing
 
 DEMO = Path(__file__).with_name("demo.jsonl")
-_CONVOKIT_EXTRAS = re.compile(r"(speakers|users|corpus|index)\.json|info\..+\.jsonl")
 
 
 def read(
-    sources: Sequence[Source],
-    complain: Callable[[str], None],
-    subreddits: Collection[str] = (),
-    account: Account | None = None,
-) -> Iterator[Comment | Post]:
-    """All that can be read, repeats included; the rest is complained of.
+    file: File, complain: Complain, subreddits: tuple[str, ...] = (), account: Account | None = None
+) -> Iterator[Thing]:
+    """Give all that can be read, repeats included, and complain of the rest.
 
-    Given `subreddits`, in lower case, only their comments come. Only a link needs `account`.
+    Given `subreddits`, in lower case, what names another is left out. A link needs `account`.
     """
-    for source in expand(sources):
-        for thing in (
-            _thread(source, account or Account(), complain)
-            if isinstance(source, str) and source != STDIN
-            else _file(source, subreddits, complain)
-        ):
-            untold = isinstance(thing, Post) and thing.subreddit is None
-            if not subreddits or untold or thing.subreddit in subreddits:
-                yield thing
+    if isinstance(file.place, str) and file.place != STDIN:
+        things = _thread(file.place, account or Account(), complain)
+    else:
+        things = _file(file._replace(hints=file.hints._replace(subreddits=subreddits)), complain)
+    for thing in things:
+        subreddit = subreddits and isinstance(thing, Comment | Post) and thing.subreddit
+        if not subreddit or subreddit in subreddits:
+            yield thing
 
 
-def refuse(problem: str) -> None:
-    """A model that learnt from a part of its data would look just like a sound one."""
-    raise InputError(problem)
-
-
-def _thread(link: str, account: Account, complain: Callable[[str], None]) -> list[Comment | Post]:
+def _thread(link: str, account: Account, complain: Complain) -> Iterator[Thing]:
     from bot.reddit.client import Outage, Reddit  # PRAW is slow to import
     from bot.reddit.threads import read_thread
 
+    def missing(problem: str) -> None:
+        complain(Problem(f"{link}: {problem}", ends_file=True))
+
     try:
-        return read_thread(Reddit(account), link)
+        yield from read_thread(Reddit(account), link, missing)
     except Outage as error:
-        complain(f"{link}: {error}")
-        return []
+        missing(str(error))
 
 
-def _file(
-    source: Source, subreddits: Collection[str], complain: Callable[[str], None]
-) -> Iterator[Comment | Post]:
-    for stream in unpacked(source, complain):
+def _file(file: File, complain: Complain) -> Iterator[Thing]:
+    for stream in unpacked(file.place, complain):
         with stream.guarded():
-            for value in _values(stream, subreddits):
-                yield from things_in(value, stream.complain)
+            yield from _stream(stream, file)
 
 
-def _values(stream: Stream, subreddits: Collection[str]) -> Iterator[object]:
-    start = stream.head.lstrip()
-    name = PurePath(stream.name).name
-    convokit = start.startswith(b"{") and b'"body"' not in start
-    if not start:
+def _stream(stream: Stream, file: File) -> Iterator[Thing]:
+    if not stream.head.strip():
         stream.refuse("empty")
-    elif convokit and name == "conversations.json":
-        yield from documents.conversations(stream)
-    elif convokit and _CONVOKIT_EXTRAS.fullmatch(name):
         return
-    elif documents.opens(start):
-        yield from documents.values(stream)
-    elif not start.startswith(b"{") and (header := tables.find_header(stream.head)):
-        yield from tables.rows(stream, header)
-    elif re.search(rb'(?:^|[\r\n])\s{0,9}\{\s{0,9}"', start):
-        yield from lines.values(stream, subreddits)
-    elif b"\0" in start:
-        stream.refuse("not text, or UTF-16 without a byte-order mark: save it as UTF-8")
-    else:
-        stream.refuse("neither JSON, nor a CSV whose header names a `body` or `text` column")
+    values = form_of(stream, file.hints.format).values(stream, file.hints)
+    yield from things_in(stream, values, file.hints)

@@ -1,36 +1,24 @@
-"""From a record, as any source spells it, to a comment or a post."""
+"""Turn the records of one file into comments, posts, and what else the file knows of them."""
 
 import re
-from collections.abc import Callable, Iterator
-from datetime import UTC, datetime
-from decimal import Decimal
-from typing import Any
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Literal
 
-import msgspec
+from msgspec.structs import replace
 
-from bot.comment import LATEST, Comment, Fields, Label, Post, person
+from bot.archive.dates import Dates, Undated
+from bot.archive.hints import Hints
+from bot.archive.ids import Record
+from bot.archive.spellings import PLACEHOLDERS
+from bot.archive.stream import Stream
+from bot.archive.times import Either, read_time
+from bot.archive.walk import Walk
+from bot.comment import LONGEST_BODY, Fields, Label, Title
+from bot.store.spooling.things import Columns, Fate, Thing
 
-NESTS = ("data", "children", "replies", "comments")  # keys under which more records lie
-# Other sources' names for Reddit's keys. Where a record has several, the first counts.
-_ALIASES = {
-    "id": ["comment_id"],
-    "body": ["text", "comment_body", "comment_text", "comment"],
-    "author": ["author_name", "speaker", "user", "username"],
-    "parent_id": ["reply_to", "reply-to"],
-    "link_id": ["submission_id", "post_id", "conversation_id", "root"],
-    "created_utc": ["timestamp", "created"],
-    "link_title": ["submission_title", "post_title"],
-    "label": ["is_attack", "ad_hominem", "attack"],
-}
-_OWN = (
-    *Fields.__struct_fields__, "name", "link_title", "link_author", "is_submitter",
-    "label", "violated_rule", "delta",
-)  # fmt: skip
-KEYS = {alias: key for key in _OWN for alias in (key, *_ALIASES.get(key, ()))}
-_FREE_TEXT = {"id", "body", "title", "link_title", "author", "subreddit"}
-_NOTHING = {"", "null", "None", "nan", "NaN", "NA"}
+_LONGEST_ID = 200
 _POINT_ZERO = re.compile(r"[.,]0+$")
-_DECIMAL_COMMA = re.compile(r"(?<=\d{9}),")
 _YES = {"true", "1", "yes", "y"}
 _NO = {"false", "0", "no", "n"}
 _LABELS: dict[str, Label] = {
@@ -38,129 +26,184 @@ _LABELS: dict[str, Label] = {
     **dict.fromkeys([*_NO, "other", "ok", "none", "not attack", "no attack"], "other"),
     "delta": "delta",
 }
+_ADVICE = {
+    "created_utc": "write Unix time or 2024-12-31 23:59, or name another --column created_utc=NAME",
+    "label": "write 1 for an attack, and 0 otherwise",
+    "controversy": "write a number from 0 to 2",
+    "reasonableness": "write a number from 0 to 2",
+}
 
 
-def things_in(value: object, complain: Callable[[str], None]) -> Iterator[Comment | Post]:
-    """A value may be one record, or listings and replies nested to any depth."""
-    pending = [value]
-    while pending:
-        value = pending.pop()
-        if isinstance(value, list):
-            pending += reversed(value)
-        elif not isinstance(value, dict):
-            complain("not a JSON object")
-        elif value.get("kind") != "more":
-            nests = [value[key] for key in NESTS if isinstance(value.get(key), dict | list)]
-            if "id" in value or not nests:
-                try:
-                    yield from _things(_respelt(value), complain)
-                except msgspec.ValidationError as error:
-                    complain(str(error).replace("`$.", "`"))
-                except RecursionError:
-                    complain("nested too deeply")
-            for nest in nests:
-                # Some sources list replies by id.
-                members = nest if isinstance(nest, list) else [nest]
-                pending += [member for member in members[::-1] if isinstance(member, dict)]
+def things_in(stream: Stream, values: Iterable[object], hints: Hints) -> Iterator[Thing]:
+    return Dates(stream, hints.dates).settled(_Reading(stream, hints).things(values))
 
 
-def _respelt(source: dict[str, Any]) -> dict[str, Any]:
-    """Under Reddit's keys, with None for whatever stands for nothing."""
-    meta = source["meta"] if isinstance(source.get("meta"), dict) else {}
-    source = meta | source
-    if "risk" in source:  # a replay's own spreadsheet, whose `attack` is a score
-        source.pop("attack", None)
-    record: dict[str, Any] = {}
-    for alias, key in KEYS.items():
-        if alias in source and record.get(key) is None:
-            value = source[alias]
-            if isinstance(value, Decimal):
-                value = float(value)
-            if isinstance(value, str) and key != "body":
-                value = value.strip()
-                value = None if value in _NOTHING and key not in _FREE_TEXT else value
-            elif key == "author" and isinstance(value, dict):
-                value = value.get("name") or value.get("id")
-            elif key in ("author", "parent_id", "link_id") and type(value) is int:
-                value = str(value)
-            record[key] = None if value != value else value  # NaN
-    if "conversation_id" in source or "root" in source:
-        _place_utterance(record, meta)
-    return record
+class _Reading:
+    """Keeps a record whose time, label or rating is unreadable, and complains once a column."""
+
+    def __init__(self, stream: Stream, hints: Hints) -> None:
+        self._stream = stream
+        self._walk = Walk(stream, hints.columns)
+        self._unread: Counter[str] = Counter()
+        self._first_unread: dict[str, tuple[int, object]] = {}
+        self._labelled = any(key == "label" for key, _ in hints.columns)
+        self._last: tuple[object, object] = (None, None)  # the last titled row's id and text
+
+    def things(self, values: Iterable[object]) -> Iterator[Thing | Undated]:
+        with self._stream.guarded():
+            for value in values:
+                if isinstance(value, Fate):
+                    yield value
+                    continue
+                for kind, record in self._walk.records(value):
+                    yield from self._post(record) if kind == "post" else self._comment(record)
+        if "label" in self._first_unread and not self._labelled:
+            del self._first_unread["label"]
+            yield Columns(("label",))  # not one value was a label, so it is about something else
+        for key, (line, value) in self._first_unread.items():
+            more = f" ({self._unread[key] - 1:,} more like it)" * (self._unread[key] > 1)
+            self._stream.complain(f"the `{key}` is {value!r:.40}{more}: {_ADVICE[key]}", line)
+        yield self._walk.columns()
+
+    def _post(self, record: Record) -> Iterator[Thing]:
+        post = _post_fields(record, record["id"], record["title"], record.get("author")).post()
+        yield replace(post, title="") if _fate(record) == "deleted" else post
+        ratings = [self._rating(record, key) for key in ("controversy", "reasonableness")]
+        if ratings != [None, None]:
+            yield Title(post.id, post.title, *ratings)
+
+    def _comment(self, record: Record) -> Iterator[Thing | Undated]:
+        get = record.get
+        if fault := _fault(record):
+            self._stream.complain(fault)
+            return
+        time = self._time(get("created_utc"))
+        fields = _comment_fields(record, None if isinstance(time, Either) else time)
+        if get("title"):
+            # Rows that repeat a post's id, author and time would pass for edits of one comment.
+            name, text = self._last
+            self._last = fields.id, fields.body
+            if name == fields.id and text != fields.body:
+                fields.id = f"{fields.id}-{self._stream.line}"
+        comment = fields.comment(self._label(record))
+        if isinstance(time, Either):
+            yield Undated(comment, time, record["created_utc"], self._stream.line)
+        else:
+            yield comment
+        if fate := _fate(record):
+            yield Fate(comment.id, fate)
+        if not comment.submission:
+            return
+        if get("conversation_id") == comment.id and not comment.parent:
+            yield Fate(comment.id, "opens")
+        if get("has_removed_comment") is not None:
+            yield conversation_fate(comment.submission, record["has_removed_comment"])
+        poster = comment.author if _is_yes(get("is_submitter")) else get("link_author")
+        if poster or record["link_title"]:
+            yield _post_fields(record, comment.submission, record["link_title"], poster).post()
+
+    def _time(self, value: object) -> float | Either | None:
+        if value is None:
+            return None
+        time = read_time(value)
+        if time is None:
+            self._note_unread("created_utc", value)
+        return time
+
+    def _label(self, record: Record) -> Label | None:
+        label: Label | None = None
+        if (given := record.get("label")) is not None:
+            if label := _LABELS.get(_word(given)):
+                self._labelled = True
+            else:
+                self._note_unread("label", given)
+        elif "violated_rule" in record:
+            label = "attack" if _word(record["violated_rule"]) == "2" else "other"
+        return "delta" if label != "attack" and _is_yes(record.get("delta")) else label
+
+    def _rating(self, record: Record, key: str) -> float | None:
+        if (given := record.get(key)) is None:
+            return None
+        try:
+            if 0 <= (rating := float(str(given).replace(",", "."))) <= 2:
+                return rating
+        except ValueError:
+            pass
+        self._note_unread(key, given)
+        return None
+
+    def _note_unread(self, key: str, value: object) -> None:
+        self._unread[key] += 1
+        self._first_unread.setdefault(key, (self._stream.line, value))
 
 
-def _place_utterance(record: dict[str, Any], meta: dict[str, Any]) -> None:
-    """A ConvoKit conversation starts at a post in some corpora, and at a comment in others."""
-    root, top = record["link_id"], meta.get("top_level_comment", "")
-    if record.get("id") == root and top is None:
-        record["name"] = f"t3_{root}"
-    elif record.get("parent_id") == root and top in ("", root) and "_" not in str(root):
-        record["parent_id"] = root and f"t1_{root}"
+def conversation_fate(name: str, has_removed_comment: object) -> Fate:
+    return Fate(name, "derailed" if _is_yes(has_removed_comment) else "civil")
 
 
-def _things(record: dict[str, Any], complain: Callable[[str], None]) -> Iterator[Comment | Post]:
-    """A comment is kept even if its time or label is complained of."""
-    for key in ("edited", "banned_by", "removed"):
-        if isinstance(record.get(key), str) and (word := _word(record[key])) in _YES | _NO:
-            record[key] = word in _YES
-    for key in ("created_utc", "edited", "approved_at_utc"):
-        value = record.get(key)
-        if value is not None and not (key == "edited" and isinstance(value, bool)):
-            record[key] = seconds(value)
-            if record[key] is None:
-                complain(f"`{key}` is {value!r:.40}: write Unix time, or 2024-12-31 23:59")
-    if "id" not in record and "body" not in record and record.get("title"):
-        record["id"] = record.get("link_id")  # a list of titles
-    fields = msgspec.convert(record, Fields, strict=False)
-    named_post = any(str(record.get(key)).startswith("t3_") for key in ("name", "id"))
-    # A comment may carry its post's title, and a post its own text as `body`.
-    bare = not fields.body and not fields.parent_id
-    if named_post or (fields.title and (bare or fields.link_id == f"t3_{fields.id}")):
-        yield fields.post()
-    elif fields.body is None:
-        complain("no `body`")
-    else:
-        comment = fields.comment()
-        yield msgspec.structs.replace(comment, label=_label(record, complain))
-        if post := _post_above(comment, record):
-            yield post
+def _fault(record: Record) -> str | None:
+    body = record["body"]
+    if not isinstance(body, str):
+        return f"the `body` is {body!r:.40}, which is not text"
+    if len(body) > LONGEST_BODY:
+        return f"the `body` is over {LONGEST_BODY:,} characters"
+    return f"the `id` is over {_LONGEST_ID} characters" if len(record["id"]) > _LONGEST_ID else None
 
 
-def _post_above(comment: Comment, record: dict[str, Any]) -> Post | None:
-    """As much as a comment tells of its post. The title may be empty."""
-    by_poster = _word(record.get("is_submitter")) in _YES
-    title = str(record.get("link_title") or "")
-    poster = comment.author if by_poster else person(str(record.get("link_author") or ""))
-    if comment.submission and (title or poster):
-        return Post(comment.submission, title, comment.subreddit, poster)
-    return None
+def _comment_fields(record: Record, created: float | None) -> Fields:
+    get, body = record.get, record["body"]
+    fields = Fields(
+        id=record["id"],
+        body=PLACEHOLDERS.get(body.lower(), body) if body.startswith("[") else body,
+        parent_id=get("parent_id"),
+        link_id=get("link_id"),
+        subreddit=_name(get("subreddit")),
+        author=_name(get("author")),
+        created_utc=created,
+        removed=_is_yes(get("removed")),
+        banned_by=_is_set(get("banned_by")),
+    )
+    if "distinguished" in record:
+        fields.distinguished = _name(record["distinguished"])
+    if _is_set(get("edited")):
+        fields.edited = _plain_time(record["edited"]) or True
+    if _is_set(get("approved_by")):
+        fields.approved_by = _name(record["approved_by"])
+        fields.approved_at_utc = _plain_time(get("approved_at_utc"))
+    return fields
+
+
+def _post_fields(record: Record, name: str, title: object, author: object) -> Fields:
+    subreddit = _name(record.get("subreddit"))
+    return Fields(id=name, title=_name(title), subreddit=subreddit, author=_name(author))
+
+
+def _fate(record: Record) -> Literal["removed", "taken_down", "deleted"] | None:
+    """Read what Arctic Shift saw when it looked again. What went at first came back since."""
+    removal, later = record.get("removal_type"), _is_yes(record.get("was_deleted_later"))
+    if not later and (not removal or _is_yes(record.get("was_initially_deleted"))):
+        return None
+    if removal in (None, "deleted", "author"):
+        return "deleted"
+    return "removed" if removal in ("removed", "moderator") else "taken_down"
+
+
+def _plain_time(value: object) -> float | None:
+    time = read_time(value)
+    return None if isinstance(time, Either) else time
+
+
+def _name(value: object) -> str | None:
+    return None if value is None or isinstance(value, dict | list) else str(value)
 
 
 def _word(value: object) -> str:
     return _POINT_ZERO.sub("", str(value).lower()).replace("_", " ").replace("-", " ")
 
 
-def seconds(value: object) -> float | None:
-    """From seconds, milliseconds or ISO 8601, which is UTC unless it says otherwise."""
-    text = str(value)
-    try:
-        number = float(_DECIMAL_COMMA.sub(".", text))
-    except ValueError:
-        try:
-            time = datetime.fromisoformat(text.removesuffix(" UTC").replace("/", "-"))
-        except ValueError:
-            return None
-        number = time.replace(tzinfo=time.tzinfo or UTC).timestamp()
-    number /= 1000 if number > LATEST else 1
-    return number if 0 <= number <= LATEST else None
+def _is_yes(value: object) -> bool:
+    return bool(value) and _word(value) in _YES
 
 
-def _label(record: dict[str, Any], complain: Callable[[str], None]) -> Label | None:
-    label: Label | None = None
-    if (given := record.get("label")) is not None:
-        label = _LABELS.get(_word(given))
-        if label is None:
-            complain(f"the label is {given!r:.40}: write 1 for an attack, and 0 otherwise")
-    elif "violated_rule" in record:
-        label = "attack" if _word(record["violated_rule"]) == "2" else "other"
-    return "delta" if label != "attack" and _word(record.get("delta")) in _YES else label
+def _is_set(value: object) -> bool:
+    return bool(value) and _word(value) not in _NO

@@ -1,9 +1,8 @@
-"""The part of an archive that a user asked for."""
+"""Say which part of an archive a user asked for."""
 
-import re
 from typing import NamedTuple
 
-from bot.archive.records import seconds
+from bot.archive.times import Either, read_time
 from bot.config import subreddit_name
 from models.errors import InputError
 
@@ -27,7 +26,8 @@ def select(subreddits: list[str] | None, since: str | None, until: str | None) -
 def _time(option: str, typed: str | None) -> float | None:
     if typed is None:
         return None
-    # 2024 and 20241231 are valid Unix times, but nobody means them so.
-    if re.fullmatch(r"\d{4}|20\d{6}", typed) or (time := seconds(typed)) is None:
+    time = read_time(int(typed) if typed.isdecimal() else typed)
+    # 2024 is a valid Unix time, but nobody means it so.
+    if time is None or isinstance(time, Either) or len(typed) == 4:
         raise InputError(f"{option} {typed}: write 2024-12-31, 2024-12-31T23:59 or Unix time")
     return time

@@ -1,4 +1,4 @@
-"""From a file to the UTF-8 streams in it. Each layer is known by content: a pipe has no name."""
+"""Unpack a file into its streams. Each layer is known by its content: a pipe has no name."""
 
 import bz2
 import codecs
@@ -16,8 +16,9 @@ from itertools import chain
 from pathlib import Path, PurePath
 from typing import IO
 
-from bot.archive.sources import STDIN, Source, belongs
-from bot.archive.stream import BLOCK, Stream, blocks_of, zstd
+from bot.archive.forms import form_of
+from bot.archive.sources import STDIN, belongs
+from bot.archive.stream import BLOCK, Complain, Problem, Stream, blocks_of, zstd
 
 _MOST_LAYERS = 8
 _Decompressor = bz2.BZ2Decompressor | lzma.LZMADecompressor | zstd.ZstdDecompressor
@@ -31,13 +32,13 @@ _DECOMPRESSORS: dict[bytes, Callable[[], _Decompressor]] = {
 }
 
 
-def unpacked(source: Source, complain: Callable[[str], None]) -> Iterator[Stream]:
+def unpacked(source: Path | str, complain: Complain) -> Iterator[Stream]:
     piped = source == STDIN
     name = "standard input" if piped else str(source)
     try:
         opened = nullcontext(sys.stdin.buffer) if piped else Path(source).open("rb")  # noqa: SIM115
     except OSError as error:
-        complain(f"{name}: {error.strerror}")
+        complain(Problem(f"{name}: {error.strerror}", ends_file=True))
         return
     with opened as file:
         yield from _peeled(Stream(name, blocks_of(file.read), complain), 0, file)
@@ -51,7 +52,7 @@ def _peeled(stream: Stream, layers: int, file: IO[bytes] | None = None) -> Itera
             yield from _peeled(stream.within(inner), layers + 1)
         elif stream.head.startswith(b"ustar", 257) and b"\0" in stream.head[:265]:
             yield from _members(stream, _tar(stream), layers)
-        elif not stream.head.startswith(b"PK\3\4"):
+        elif not stream.head.startswith(b"PK\3\4") or form_of(stream, None).zipped:
             yield stream
         elif file and file.seekable():
             yield from _members(stream, _zip(file), layers)
@@ -60,7 +61,7 @@ def _peeled(stream: Stream, layers: int, file: IO[bytes] | None = None) -> Itera
 
 
 def _decoded(stream: Stream) -> Iterator[bytes] | None:
-    """The bytes under one layer of compression or encoding, if there is one."""
+    """Give the bytes under one layer of compression or encoding, if there is one."""
     if stream.head.startswith(b"\x1f\x8b"):
         return blocks_of(gzip.GzipFile(fileobj=io.BufferedReader(stream, BLOCK)).read1)
     for magic, decompressor in _DECOMPRESSORS.items():
@@ -75,7 +76,7 @@ def _decoded(stream: Stream) -> Iterator[bytes] | None:
 
 
 def _decompressed(stream: Stream, new: Callable[[], _Decompressor]) -> Iterator[bytes]:
-    """`bz2.open` and `lzma.open` would take a corrupt later frame for the end of the file."""
+    """Decompress frame by frame: `bz2.open` takes a corrupt later one for the end of the file."""
     frame = None
     for data in iter(stream.block, b""):
         while frame or (data := data.lstrip(b"\0")):
@@ -100,7 +101,7 @@ def _members(
             found = True
             yield from _peeled(member, layers + 1)
     if not found:
-        stream.refuse("holds no archive. If it is a workbook, save it as CSV")
+        stream.refuse("holds no archive")
 
 
 def _tar(stream: Stream) -> Iterator[tuple[str, IO[bytes]]]:

@@ -1,11 +1,11 @@
-"""Commands over archived comments."""
+"""Declare the commands over archived comments."""
 
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile, Json, Models
+from bot.cli.options import Columns, ConfigFile, Dates, Format, Json, Models
 from models.errors import InputError
 
 _ARCHIVES = typer.Argument(
@@ -29,6 +29,9 @@ def replay(
     subreddits: _Only = None,
     since: _Since = None,
     until: _Until = None,
+    columns: Columns = None,
+    format: Format = None,
+    dates: Dates = None,
     as_json: Json = False,
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write a page of what was flagged.")
@@ -46,6 +49,7 @@ def replay(
     """Show what the bot would have done with archived comments. Needs no account."""
     from bot.archive import DEMO
     from bot.archive.selection import select
+    from bot.archive.sources import hinted
     from bot.commands.replay import show_replay
     from bot.config import load_config
     from bot.output import terminal
@@ -55,7 +59,7 @@ def replay(
     if demo:
         terminal.err.print("The demo's comments and users are model-written, not from Reddit.\n")
     if not show_replay(
-        [*[DEMO] * demo, *(archives or [])],
+        [*[DEMO] * demo, *hinted(archives, columns, format, dates)],
         select(subreddits, since, until),
         load_config(config, models),
         as_json=as_json,
@@ -71,6 +75,9 @@ def stats(
     subreddits: _Only = None,
     since: _Since = None,
     until: _Until = None,
+    columns: Columns = None,
+    format: Format = None,
+    dates: Dates = None,
     as_json: Json = False,
     config: ConfigFile = None,
     models: Models = None,
@@ -81,11 +88,13 @@ def stats(
     import msgspec
 
     from bot.archive.selection import select
+    from bot.archive.sources import hinted
     from bot.commands.stats import display, study
     from bot.config import load_config
     from bot.output import terminal
 
-    found = study(archives, select(subreddits, since, until), load_config(config, models))
+    sources = hinted(archives, columns, format, dates)
+    found = study(sources, select(subreddits, since, until), load_config(config, models))
     if as_json:
         print(json.dumps(msgspec.to_builtins(found)))
     else:

@@ -1,4 +1,4 @@
-"""Commands for judging the bot's work."""
+"""Declare the commands for judging the bot's work."""
 
 import io
 import sys
@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.cli.options import ConfigFile, Json, Models
+from bot.cli.options import Columns, ConfigFile, Dates, Format, Json, Models
 
 
 def check(
@@ -61,15 +61,20 @@ def calibrate(
     subreddit: Annotated[
         str | None, typer.Option(metavar="NAME", help="Which one, if there are several.")
     ] = None,
+    columns: Columns = None,
+    format: Format = None,
+    dates: Dates = None,
     as_json: Json = False,
     config: ConfigFile = None,
     models: Models = None,
 ) -> None:
     """Find the threshold that gives a number of reports a day."""
+    from bot.archive.sources import hinted
     from bot.commands import calibrate
     from bot.config import load_config
 
-    if not calibrate.show(archives, load_config(config, models), per_day, subreddit, as_json):
+    sources = hinted(archives, columns, format, dates)
+    if not calibrate.show(sources, load_config(config, models), per_day, subreddit, as_json):
         raise typer.Exit(1)
 
 
@@ -79,14 +84,19 @@ def learn(
         list[str] | None,
         typer.Argument(metavar="ARCHIVE", help="Labelled ones. Default: the stored verdicts."),
     ] = None,
+    columns: Columns = None,
+    format: Format = None,
+    dates: Dates = None,
     config: ConfigFile = None,
     models: Models = None,
 ) -> None:
     """Adapt the attack model to your verdicts. Exits with 1 if the result is no better."""
+    from bot.archive.sources import hinted
     from bot.commands import learn
     from bot.config import load_config
 
-    if not learn.show(archives or [], load_config(config, models), out):
+    sources = hinted(archives, columns, format, dates)
+    if not learn.show(sources, load_config(config, models), out):
         raise typer.Exit(1)
 
 

@@ -1,10 +1,11 @@
-"""Commands that train and measure models."""
+"""Declare the commands that train and measure models."""
 
 from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from bot.cli.options import Columns, Dates, Format
 from models.papers import ARCHITECTURES
 
 _DATA = typer.Option(
@@ -41,16 +42,24 @@ def train(
         str | None, typer.Option(help="A BERT-like encoder's name or folder, for the default.")
     ] = None,
     vectors: Vectors = None,
+    columns: Columns = None,
+    format: Format = None,
+    dates: Dates = None,
 ) -> None:
     """Train a model. Run it again to resume after an interruption."""
     from models.training.plan import Plan
 
     plan = Plan(task, model.lower().replace("+", "-"), seed, epochs, encoder, vectors)
 
-    from bot.commands.training_data import read_corpus
+    from bot.archive.hints import parse_hints
+    from bot.commands.training_data import check_model_folders, read_corpus
+
+    check_model_folders([out])
+    corpus = read_corpus(data, task, parse_hints(columns, format, dates))
+
     from models.training.train import train
 
-    card = train(read_corpus(data, task), plan, out)
+    card = train(corpus, plan, out)
     figures = ", ".join(f"{name} {value}" for name, value in card.figures.items())
     print(f"Wrote {out}, for {' and '.join(card.tasks)}. On the validation submissions: {figures}")
 
@@ -72,12 +81,16 @@ def evaluate(
     plot: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Plot recall against reports filed.")
     ] = None,
+    columns: Columns = None,
+    format: Format = None,
+    dates: Dates = None,
 ) -> None:
     """Measure a model on the behaviour suite and, given --data, on what it was not trained on."""
+    from bot.archive.hints import parse_hints
     from bot.commands.evaluate import show
     from models.evaluation.evaluate import Options
 
-    show(data, model, Options(detoxify, folds, budget, plot))
+    show(data, parse_hints(columns, format, dates), model, Options(detoxify, folds, budget, plot))
 
 
 def compare(
@@ -85,12 +98,21 @@ def compare(
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="Where the models are kept.")],
     seed: Seed = 0,
     vectors: Vectors = None,
+    columns: Columns = None,
+    format: Format = None,
+    dates: Dates = None,
 ) -> None:
     """Train every model of the papers, and print each beside the published figure."""
-    from bot.commands.training_data import read_corpus
+    from bot.archive.hints import parse_hints
+    from bot.commands.training_data import check_model_folders, read_corpus
+    from models.training.plan import MODELS
+
+    check_model_folders(out / f"{task}-{model}" for task in MODELS for model in MODELS[task])
+    corpus = read_corpus(data, hints=parse_hints(columns, format, dates))
+
     from models.evaluation.compare import compare
 
-    compare(read_corpus(data), out, seed, vectors)
+    compare(corpus, out, seed, vectors)
 
 
 COMMANDS = [train, evaluate, compare]

@@ -1,4 +1,4 @@
-"""`hominem learn`: find people's verdicts, adapt the model to them, and say whether to use it."""
+"""Run `hominem learn`: adapt the model to people's verdicts, and say whether to use it."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -6,11 +6,11 @@ from pathlib import Path
 
 from rich.table import Table
 
-from bot import archive
-from bot.comment import Comment
+from bot.archive.sources import Source
 from bot.config import Config
 from bot.feedback.track_record import load_lessons
 from bot.output import terminal
+from bot.replay.reading import read_labelled
 from bot.store import Store
 from models.learning import Lesson
 from models.learning.learn import Comparison, learn
@@ -24,8 +24,8 @@ _ROWS = {
 }
 
 
-def show(archives: Sequence[str], config: Config, out: Path) -> bool:
-    """False if the new model is not to be recommended."""
+def show(archives: Sequence[Source], config: Config, out: Path) -> bool:
+    """Write the new model, and say whether it is to be recommended."""
     base = chosen("attack", config.model_folders)
     if archives:
         lessons = list(_labelled(archives, config))
@@ -48,9 +48,9 @@ def show(archives: Sequence[str], config: Config, out: Path) -> bool:
     return True
 
 
-def _labelled(archives: Sequence[str], config: Config) -> Iterator[Lesson]:
-    for one in archive.read(archives, archive.refuse, account=config.reddit):
-        if isinstance(one, Comment) and one.label and one.body and not one.unreadable:
+def _labelled(archives: Sequence[Source], config: Config) -> Iterator[Lesson]:
+    for one in read_labelled(archives, config.reddit).all_comments():
+        if one.label and one.body and not one.unreadable:
             yield Lesson(one.body, one.label == "attack", one.submission)
 
 

@@ -1,4 +1,4 @@
-"""`hominem replay`: where the judgements go, and picking up after an interruption."""
+"""Run `hominem replay`: send the judgements where they go, and resume after an interruption."""
 
 import sys
 from collections import Counter
@@ -11,12 +11,13 @@ from pathlib import Path
 import msgspec
 
 from bot.archive.selection import Selection
-from bot.archive.sources import Source, expand
+from bot.archive.sources import STDIN, File, Source, expand
 from bot.config import Config
 from bot.decision import Judgement
 from bot.output import terminal
-from bot.output.destinations import check_outputs
+from bot.output.destinations import PAGE, SPREADSHEET, check_distinct, check_replaceable, replacing
 from bot.output.json_lines import json_line
+from bot.replay.reading import show_notes
 from bot.replay.replaying import replaying
 from bot.store.spooling.checkpoint import Checkpoint
 from bot.store.spooling.spool import Spool
@@ -35,9 +36,9 @@ def show_replay(
     csv: Path | None,
     resume: Path | None,
 ) -> bool:
-    """Print the judgements and a summary. False if part of an archive could not be read."""
+    """Print the judgements and a summary. Say whether all of the archives could be read."""
     files = expand(sources)
-    check_outputs([path for path in (html, csv, resume) if path], files, config)
+    _check_outputs(files, config, html, csv, resume)
     scorer = load_scorer(config.model_folders)
     spool = (
         Checkpoint(resume, _fingerprint(files, selection, config, scorer.card))
@@ -51,16 +52,37 @@ def show_replay(
             replay.read(files, selection)
             tally = _print(replay.batches(scorer), as_json=as_json)
         (terminal.err if as_json else terminal.out).print(terminal.summary(tally, spool.problems))
+        show_notes(spool)
         if html or csv:
-            from bot.output.pages.files import write_csv, write_html
-
-            if html:
-                write_html(spool, config, scorer.card, html)
-            if csv:
-                write_csv(spool, csv, config)
+            _write(spool, config, scorer.card, html, csv)
     if resume:
         resume.unlink()
     return not spool.problems
+
+
+def _check_outputs(
+    files: Sequence[File], config: Config, html: Path | None, csv: Path | None, resume: Path | None
+) -> None:
+    """Refuse a wrong output now, and not after hours of scoring."""
+    archives = (Path("/dev/stdin" if file.place == STDIN else file.place) for file in files)
+    in_use = dict.fromkeys(archives, "an archive to be read")
+    in_use[Path(config.database)] = "the daemon's database"
+    check_distinct([path for path in (html, csv, resume) if path], in_use)
+    for path, kind in ((html, PAGE), (csv, SPREADSHEET)):
+        if path:
+            check_replaceable(path, kind)
+
+
+def _write(spool: Spool, config: Config, card: Card, html: Path | None, csv: Path | None) -> None:
+    from bot.output.pages.files import write_csv, write_html
+
+    spool.forget_deleted()
+    if html:
+        with replacing(html, PAGE) as draft:
+            write_html(spool, config, card, draft)
+    if csv:
+        with replacing(csv, SPREADSHEET) as draft:
+            write_csv(spool, draft, config)
 
 
 @contextmanager
@@ -89,14 +111,14 @@ def _print(batches: Iterable[list[Judgement]], *, as_json: bool) -> Counter[tupl
     return tally
 
 
-def _fingerprint(files: Sequence[Source], selection: Selection, config: Config, card: Card) -> str:
-    """Of all that the judgements depend on."""
+def _fingerprint(files: Sequence[File], selection: Selection, config: Config, card: Card) -> str:
+    """Hash all that the judgements depend on."""
     archives = []
-    for file in files:
+    for file, hints in files:
         if not isinstance(file, Path) or not file.is_file():
             raise InputError(f"--resume needs files, since {file} may differ next time")
         status = file.stat()
-        archives.append((bytes(file.resolve()), status.st_size, status.st_ctime_ns))
+        archives.append((bytes(file.resolve()), status.st_size, status.st_ctime_ns, hints))
     settings = (config.rules(None), config.overrides, config.model)
     facts = (version("hominem"), archives, selection, settings, card)
     return sha256(msgspec.msgpack.encode(facts, order="deterministic")).hexdigest()

@@ -1,16 +1,12 @@
 """Make a corpus of any labelled comments, finding the exchanges by their parents and labels."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
-import msgspec
-
 from models.data.corpus import Corpus, Exchange, Row, Title
-from models.data.data_folder import read_rows
 from models.data.split import fingerprint
-from models.errors import InputError
 
 
 class Labelled(NamedTuple):
@@ -22,16 +18,14 @@ class Labelled(NamedTuple):
     label: str | None  # attack, delta or other; without one it serves only as a parent
 
 
-def corpus_of(source: Path, comments: Iterable[Labelled], titles: Mapping[str, str]) -> Corpus:
-    """`titles` go by submission. Of a comment's repeats, the most telling label counts."""
-    ranked = sorted(comments, key=lambda one: [None, "other", "delta", "attack"].index(one.label))
-    distinct = {(one.id, one.body.strip()): one for one in ranked}.values()
-    by_id = {one.id: one for one in distinct if one.body}
-    links = _links(distinct, by_id)
-    rows = {one: Row(one.id, links[one], one.body, one.parent or links[one]) for one in distinct}
+def corpus_of(source: Path, comments: Sequence[Labelled], titles: Mapping[str, str]) -> Corpus:
+    """Sort comments with distinct ids into groups and exchanges. `titles` go by submission."""
+    by_id = {one.id: one for one in comments if one.body}
+    links = _links(comments, by_id)
+    rows = {one: Row(one.id, links[one], one.body, one.parent or links[one]) for one in comments}
 
     def thread(last: Labelled, length: int) -> tuple[Labelled, ...]:
-        """That many comments, oldest first, or fewer if the rest are not known."""
+        """Give that many comments, oldest first, or fewer if the rest are not known."""
         above = by_id.get(last.parent or "") if length > 1 else None
         return (*thread(above, length - 1), last) if above else (last,)
 
@@ -41,10 +35,10 @@ def corpus_of(source: Path, comments: Iterable[Labelled], titles: Mapping[str, s
         for turns in dict.fromkeys(one[:3] for one in between_two):
             yield Exchange(tuple(rows[turn] for turn in turns), attacked, not turns[0].parent)
 
-    attacks = [one for one in distinct if one.label == "attack"]
+    attacks = [one for one in comments if one.label == "attack"]
     lead_ups = [thread(one, 4) for one in attacks]
     heated = {turn for lead_up in lead_ups for turn in lead_up[:-1]}
-    standing = [one for one in distinct if one.label in ("other", "delta") and one.body]
+    standing = [one for one in comments if one.label in ("other", "delta") and one.body]
     calm = [one for one in standing if one not in heated]
     # Where no one awards deltas, any exchange that no attack follows stands in for those.
     endings = [one for one in calm if one.label == "delta"] or calm
@@ -63,19 +57,19 @@ def corpus_of(source: Path, comments: Iterable[Labelled], titles: Mapping[str, s
     )
 
 
-def rated_titles(file: Path) -> Corpus:
-    """A corpus of nothing else."""
-    if not {".jsonl", ".ndjson", ".json"} & set(map(str.lower, file.suffixes)):
-        raise InputError(f"{file}: rated titles are JSON Lines (.jsonl) with `title` and a rating")
+def corpus_of_titles(
+    source: Path, rated: Iterable[tuple[str | None, str, float | None, float | None]]
+) -> Corpus:
+    """Make a corpus of titles alone, each after its submission and before its two ratings."""
     titles = [
-        msgspec.structs.replace(one, link_id=one.link_id or _stand_in(one.title))
-        for one in read_rows(file, Title)
+        Title(text, f"t3_{submission}" if submission else _stand_in(text), *ratings)
+        for submission, text, *ratings in rated
     ]
-    return replace(corpus_of(file, [], {}), titles=titles)
+    return replace(corpus_of(source, [], {}), titles=titles)
 
 
 def _links(comments: Iterable[Labelled], by_id: Mapping[str, Labelled]) -> dict[Labelled, str]:
-    """A comment that names no submission is split with the top of its thread, by that text."""
+    """Give each comment a link id. Without a submission, the text atop its thread makes one."""
     links: dict[Labelled, str] = {}
     for top in comments:
         path = {top}
@@ -90,5 +84,5 @@ def _links(comments: Iterable[Labelled], by_id: Mapping[str, Labelled]) -> dict[
 
 
 def _stand_in(text: str) -> str:
-    """For a link id. Copies of a text get the same, so none is both trained and tested on."""
+    """Make up a link id that copies of a text share, so that none is trained and tested on."""
     return f"t3_{fingerprint(' '.join(text.lower().split()))}"

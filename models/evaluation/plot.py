@@ -10,11 +10,19 @@ from models.evaluation.metrics import budget_curve
 from models.evaluation.trials import RATES, Classified
 from models.serving.folder import Task
 
+MAKER = "hominem-evaluate-plot"  # in each file, so that a later plot may replace it
+_FORMATS = ("png", "svg", "pdf", "ps", "eps")  # which can hold that name
 _UNITS = {"attack": "comments", "trigger": "exchanges"}
 
 
+def plot_format(file: Path) -> str:
+    if (name := file.suffix[1:].lower() or "png") not in _FORMATS:
+        raise InputError(f"{file}: a plot's name must end in one of {', '.join(_FORMATS)}")
+    return name
+
+
 def plot(trials: Mapping[Task, Mapping[str, Classified]], budget: float, file: Path) -> None:
-    """A panel for each task, with a line for each tool."""
+    """Draw a panel for each task, with a line for each tool."""
     figure = Figure(figsize=(5.5 * len(trials), 4), layout="constrained")
     panels = figure.subplots(1, len(trials), squeeze=False)[0]
     for panel, (task, tools) in zip(panels, trials.items(), strict=True):
@@ -31,7 +39,4 @@ def plot(trials: Mapping[Task, Mapping[str, Classified]], budget: float, file: P
             ylim=(0, 1.02),
         )
         panel.legend(loc="upper left")
-    try:
-        figure.savefig(file, dpi=130)
-    except (OSError, ValueError) as error:
-        raise InputError(f"{file}: {getattr(error, 'strerror', None) or error}") from error
+    figure.savefig(file, format=plot_format(file), dpi=130, metadata={"Creator": MAKER})

@@ -1,10 +1,10 @@
-"""Sections 3 and 4.2 of Habernal et al. (2018), for any archive. See docs/operators/stats.md."""
+"""Work out the figures of sections 3 and 4.2 of Habernal et al. (2018) for any archive."""
 
 from collections.abc import Sequence
 from functools import cache
 
 from bot.archive.selection import Selection
-from bot.archive.sources import Source
+from bot.archive.sources import Source, expand
 from bot.commands.stats.figures import Stats
 from bot.commands.stats.threads import Tally
 from bot.commands.stats.titles import compare_titles
@@ -16,18 +16,13 @@ from models.loading import load_scorer
 
 def study(sources: Sequence[Source], selection: Selection, config: Config) -> Stats:
     scorer = load_scorer(config.model_folders)
-
-    @cache
-    def threshold(subreddit: str | None) -> float:
-        return config.rules(subreddit).attack_threshold_for(scorer.card)
-
     trees = Trees()
     with replaying(trees, config) as replay:
-        replay.read(sources, selection)
+        had = replay.read(expand(sources), selection)
         trees.leave_to_labels()
         replay.finish(scorer)
-        stats = Stats(problems=trees.problems)
-        tally = Tally(stats, threshold, threaded=trees.has_replies())
+        stats = Stats(problems=trees.problems, had=had, notes=trees.findings.notes)
+        tally = Tally(stats, cache(config.rules), scorer.card)
         stats.titles = compare_titles(tally.submissions(trees.walk()), config.model_folders)
     if stats.scored:
         stats.source = "labels and model" if stats.labelled else "model"

@@ -1,4 +1,4 @@
-"""The statistics for people at a terminal, beside the paper's."""
+"""Lay out the statistics for people at a terminal, beside the paper's."""
 
 from collections.abc import Iterator
 
@@ -13,6 +13,7 @@ _BAR = 40  # characters
 
 
 def sections(stats: Stats) -> Iterator[RenderableType]:
+    yield from (Text(plain(note)) for note in stats.notes)
     yield _source(stats)
     yield _shares(stats)
     if stats.attack_rate.count and not stats.threads_with_attack.of:
@@ -95,7 +96,7 @@ def _heading(words: str) -> Text:
 
 
 def _table(*headers: str, words: int) -> Table:
-    """All columns but that at `words` hold numbers."""
+    """Make a table in which all columns but the one at `words` hold numbers."""
     table = Table(box=None, pad_edge=False, header_style="dim")
     for place, header in enumerate(headers):
         table.add_column(header, justify="left" if place == words else "right")

@@ -1,8 +1,10 @@
-"""What `hominem stats` finds. `--json` prints it as it stands here."""
+"""Hold what `hominem stats` finds. `--json` prints it as it stands here."""
 
 from typing import Literal
 
 from msgspec import Struct, field
+
+from bot.store.spooling.findings import Coverage
 
 BINS = 10
 
@@ -47,6 +49,8 @@ class Stats(Struct):
     labelled: int = 0
     scored: int = 0
     problems: int = 0  # lines and files that could not be read
+    had: Coverage = field(default_factory=Coverage)
+    notes: list[str] = []  # the same in words, with what anything missing switches off
     attack_rate: Share = field(default_factory=Share)
     # Of attacks
     ends_thread: Share = field(default_factory=Share)

@@ -1,4 +1,4 @@
-"""Where attacks stand, and who makes them. A thread is a path from a root to a leaf."""
+"""Count where attacks stand, and who makes them. A thread is a path from a root to a leaf."""
 
 import re
 from collections import Counter
@@ -10,7 +10,9 @@ from msgspec import Struct
 
 from bot.commands.stats.figures import BINS, Stats, Submission
 from bot.comment import Comment
+from bot.config import Rules
 from bot.store.spooling.trees import Node
+from models.serving.folder import Card
 
 _MOST = 10  # submissions named
 _DELTA = re.compile(r"Confirmed\W+1 delta awarded")
@@ -26,12 +28,10 @@ class _Turn(Struct):
 class Tally:
     """Counts into `stats`, holding only the thread that the walk is in."""
 
-    def __init__(
-        self, stats: Stats, threshold: Callable[[str | None], float], *, threaded: bool
-    ) -> None:
+    def __init__(self, stats: Stats, rules: Callable[[str | None], Rules], card: Card) -> None:
         self._stats = stats
-        self._threshold = threshold
-        self._threaded = threaded
+        self._rules = rules
+        self._card = card
         self._poster: str | None = None
         self._thread: list[_Turn] = []
         self._attacks: list[int] = []  # their places in the thread, from 1
@@ -39,7 +39,7 @@ class Tally:
         self._argued: Counter[str | None] = Counter()
 
     def submissions(self, nodes: Iterable[Node]) -> Iterator[Submission]:
-        """Each one, once it is counted."""
+        """Give each submission as soon as it is counted."""
         stats = self._stats
         for key, group in groupby(nodes, lambda node: (node.submission, node.title, node.poster)):
             name, title, self._poster = key
@@ -59,7 +59,8 @@ class Tally:
         comment = node.comment
         self._back_to(node.depth)
         submission.delta |= _awards_delta(comment)
-        if comment.unreadable in ("bot", "moderator_notice"):
+        listed_bot = (comment.author or "").lower() in self._rules(comment.subreddit).bots
+        if listed_bot or comment.unreadable in ("bot", "moderator_notice"):
             return  # a removal notice does not keep a discussion going
         turn = _Turn(node.depth, comment.author, self._is_attack(node))
         if turn.attack is not None:
@@ -68,7 +69,7 @@ class Tally:
             submission.attacks += turn.attack
         if turn.attack and turn.author and self._poster:
             self._stats.by_original_poster.add(turn.author == self._poster)
-        if self._threaded:
+        if self._stats.had.parent:
             if turn.attack:
                 self._count_attack(turn, orphan=not node.depth and comment.parent is not None)
             self._push(turn)
@@ -81,7 +82,7 @@ class Tally:
         if node.score is None:
             return None
         self._stats.scored += 1
-        return node.score >= self._threshold(comment.subreddit)
+        return node.score >= self._rules(comment.subreddit).attack_threshold_for(self._card)
 
     def _count_attack(self, turn: _Turn, *, orphan: bool) -> None:
         stats = self._stats
@@ -133,6 +134,6 @@ class Tally:
 
 
 def _awards_delta(comment: Comment) -> bool:
-    """A dump has no labels, but it has DeltaBot's confirmations."""
+    """Find a delta by its label or, since a dump has none, by DeltaBot's confirmation."""
     confirmed = comment.author == "DeltaBot" and _DELTA.match(comment.body or "")
     return comment.label == "delta" or bool(confirmed)

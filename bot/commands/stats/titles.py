@@ -1,4 +1,4 @@
-"""Do attacks gather under more controversial titles than deltas do?"""
+"""Test whether attacks gather under more controversial titles than deltas do."""
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
@@ -14,12 +14,13 @@ _BATCH = 256
 
 
 def compare_titles(submissions: Iterable[Submission], models: Sequence[Path]) -> Titles:
-    """As in the paper, a submission that has both is in neither group."""
+    """Rate both groups' titles. As in the paper, a submission that has both is in neither."""
     compared = (one for one in submissions if one.title and bool(one.attacks) != one.delta)
-    rater = load_rater(models)
+    rater = None  # loaded only if there is a title
     attack: list[tuple[float, float]] = []
     delta: list[tuple[float, float]] = []
     while batch := list(islice(compared, _BATCH)):
+        rater = rater or load_rater(models)
         for one, rating in zip(batch, rater.rate([one.title or "" for one in batch]), strict=True):
             (delta if one.delta else attack).append((rating.controversy, rating.reasonableness))
     # An empty group has no columns, so nothing is compared.
@@ -28,7 +29,7 @@ def compare_titles(submissions: Iterable[Submission], models: Sequence[Path]) ->
 
 
 def compare(attack: np.ndarray, delta: np.ndarray) -> Comparison:
-    """The two-sided Kolmogorov-Smirnov test. Its p is asymptotic, with Stephens's correction."""
+    """Run the two-sided Kolmogorov-Smirnov test, with an asymptotic p as Stephens corrects it."""
     values = np.concatenate([attack, delta])
     first, second = (
         np.sort(one).searchsorted(values, "right") / len(one) for one in (attack, delta)

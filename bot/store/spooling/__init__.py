@@ -1,1 +1,1 @@
-"""Temporary stores of the daemon's own kind, which hold an archive while it is replayed."""
+"""Hold an archive in a temporary store of the daemon's own kind while it is replayed."""

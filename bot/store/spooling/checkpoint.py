@@ -1,15 +1,15 @@
-"""A spool with a name, which also keeps what a replay has said so far."""
+"""Keep a spool under a name, together with what a replay has said so far."""
 
-import json
 import sqlite3
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
 import msgspec
 
-from bot.decision import Judgement
+from bot.store.spooling.batches import Batches
+from bot.store.spooling.findings import Findings
 from bot.store.spooling.spool import Spool
+from bot.store.spooling.things import Thing
 from models.errors import InputError
 
 _MARK = b"homR"  # SQLite's application id, at byte 68 of the file
@@ -17,7 +17,7 @@ _MARK = b"homR"  # SQLite's application id, at byte 68 of the file
 
 class Checkpoint(Spool):
     def __init__(self, path: Path, fingerprint: str) -> None:
-        """Only its owner can read it. A file made for anything else is left as it is."""
+        """Open a file that only its owner can read. One made for anything else is left alone."""
         try:
             if path.exists() and path.stat().st_size:
                 with path.open("rb") as file:
@@ -32,8 +32,7 @@ class Checkpoint(Spool):
                     BEGIN EXCLUSIVE;
                     PRAGMA application_id = {int.from_bytes(_MARK)};
                     CREATE TABLE IF NOT EXISTS made_for (fingerprint TEXT);
-                    CREATE TABLE IF NOT EXISTS files (problems INTEGER, complaints TEXT);
-                    CREATE TABLE IF NOT EXISTS batches (judgements BLOB);"""
+                    CREATE TABLE IF NOT EXISTS findings (findings BLOB);"""
             )
             with connection:
                 made_for = connection.execute("SELECT fingerprint FROM made_for").fetchone()
@@ -50,19 +49,11 @@ class Checkpoint(Spool):
                 " delete it to start again"
             )
         super().__init__(connection)
+        self.decided = Batches(self._db, "batches")
+        for kept in self._column("SELECT findings FROM findings"):
+            self.findings = msgspec.json.decode(kept, type=Findings)
 
-    def keep_file(self, problems: int, complaints: list[str]) -> None:
-        self._db.execute("INSERT INTO files VALUES (?, ?)", (problems, json.dumps(complaints)))
-
-    def kept_files(self) -> list[tuple[int, list[str]]]:
-        """What was wrong in each of the files that were read to the end."""
-        rows = self._db.execute("SELECT problems, complaints FROM files ORDER BY rowid")
-        return [(problems, json.loads(complaints)) for problems, complaints in rows]
-
-    def keep_batch(self, batch: list[Judgement]) -> None:
-        packed = zlib.compress(msgspec.msgpack.encode(batch), 1)
-        self._db.execute("INSERT INTO batches VALUES (?)", (packed,))
-
-    def kept_batches(self) -> Iterator[list[Judgement]]:
-        for (packed,) in self._db.execute("SELECT judgements FROM batches ORDER BY rowid"):
-            yield msgspec.msgpack.decode(zlib.decompress(packed), type=list[Judgement])
+    def add_file(self, things: Iterable[Thing], until: float | None) -> None:
+        super().add_file(things, until)
+        findings = msgspec.json.encode(self.findings)
+        self._db.execute("REPLACE INTO findings (rowid, findings) VALUES (1, ?)", (findings,))

@@ -11,3 +11,17 @@ class Findings(Struct):
     left_nothing: str | None = None  # why no comment was selected, naming any filter to blame
     notes: list[str] = []  # what the comments had, and what anything missing switches off
     demo: bool = False  # the model-written demo is among the archives
+    files: int = 0  # read to their end
+    unused: set[str] = set()  # columns that nothing reads
+    named: set[str] = set()  # the keys for which some file had the column given with `--column`
+    later: int = 0  # comments that `--until` kept from being stored
+
+
+class Coverage(Struct):
+    """How many of the selected comments had each of the things that the bot can use."""
+
+    comments: int = 0
+    parent: int = 0  # among the comments read
+    author: int = 0
+    time: int = 0
+    subreddit: int = 0

@@ -1,29 +1,24 @@
-"""An archive in a store of the daemon's own kind, so that it can be read in time order."""
+"""Hold an archive in a store of the daemon's own kind, so that it can be read in time order."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 
-from msgspec.structs import astuple
+from msgspec.structs import astuple, replace
 
-from bot.comment import Comment, Post
+from bot.comment import Comment, Post, Title
 from bot.store.database import Store
 from bot.store.schema import migrations
-from bot.store.spooling.findings import Findings
-from bot.store.tables import WITHOUT_TEXT, columns, slots
+from bot.store.spooling.batches import Batches
+from bot.store.spooling.fates import Fates
+from bot.store.spooling.findings import Coverage, Findings
+from bot.store.spooling.links import HAS_PARENT, Links
+from bot.store.spooling.repeats import Repeats
+from bot.store.spooling.things import Columns, Fate, Thing
+from bot.store.tables import AMONG, as_json
 from models.errors import InputError
 
-# Of repeats, the last edit with text wins, whatever their order. The others fill its blanks.
-_RANK = f"""({{0}}.body NOT IN ({WITHOUT_TEXT}), {{0}}.edited, NOT {{0}}.removed, {{0}}.body,
-             {{0}}.notice, {{0}}.approved, {{0}}.label IS 'attack', {{0}}.label IS 'delta')"""
-_WINS = f"{_RANK.format('excluded')} > {_RANK.format('comments')}"
-_MERGE = ", ".join(
-    f"{name} = iif({_WINS}, coalesce(excluded.{name}, {name}), coalesce({name}, excluded.{name}))"
-    for name in Comment.__struct_fields__[1:]
-)
-_ADD_COMMENT = f"""INSERT INTO comments ({columns(Comment)}) VALUES ({slots(Comment)})
-                   ON CONFLICT (id) DO UPDATE SET {_MERGE}"""
-_ADD_POST = """INSERT INTO posts (id, title, subreddit, author) VALUES (?, ?, ?, ?)
+_ADD_POST = """INSERT INTO posts (id, title, subreddit, author) VALUES (?, nullif(?, ''), ?, ?)
                ON CONFLICT (id) DO UPDATE SET
                    title = coalesce(max(title, excluded.title), title, excluded.title),
                    subreddit = coalesce(subreddit, excluded.subreddit),
@@ -34,52 +29,98 @@ class Spool(Store):
     """`listed` marks the comments that were asked for. Earlier ones serve as their parents."""
 
     def __init__(self, connection: sqlite3.Connection | None = None) -> None:
-        """By default on disk, nameless, and gone when the process ends in whatever way."""
+        """Make a spool that by default is on disk, nameless, and gone when the process ends."""
         super().__init__(connection or sqlite3.connect(""))
         migrations.apply(self._db)
         self.findings = Findings()
+        self.waiting = Batches(self._db, "temp.waiting")  # on a report that may yet be released
+        self._repeats = Repeats(self._db)
+        self._fates = Fates(self._db)
 
     @property
     def problems(self) -> int:
         return self.findings.problems
 
-    def add(self, things: Iterable[Comment | Post], until: float | None) -> None:
-        execute = self._db.conn.execute
+    def add_file(self, things: Iterable[Thing], until: float | None) -> None:
+        """Store what one file holds. Its ratings of titles are people's, and are not wanted."""
+        self._repeats.start_file()
+        given = stored = post = None
         for thing in things:
-            if isinstance(thing, Post):
-                execute(_ADD_POST, (thing.id, thing.title or None, thing.subreddit, thing.author))
-            elif until is None or (thing.created or 0) < until:
-                execute(_ADD_COMMENT, astuple(thing))
+            if type(thing) is Comment:
+                if until is None or (thing.created or 0) < until:
+                    given, stored = thing.id, self._repeats.add(thing)
+                else:
+                    self.findings.later += 1
+            elif isinstance(thing, Post) and thing != post:
+                self._db.conn.execute(_ADD_POST, astuple(post := thing))
+            elif isinstance(thing, Fate):
+                self._fates.add(Fate(stored, thing.fate) if stored and thing.id == given else thing)
+            elif isinstance(thing, Columns):
+                self.findings.unused.update(thing.unused)
+                self.findings.named.update(thing.named)
+        self.findings.files += 1
 
-    def settle(self, since: float | None, until: float | None) -> None:
-        """Once all is added: make the comments of the period due."""
-        # ConvoKit keeps a post's author and text among the comments, and its title apart.
+    def settle(self) -> int:
+        """Put together what the files tell of each other. Give the number of ids that changed."""
+        with self.transaction():
+            self._fates.drop_posts()
+            renamed = self._repeats.relink()
+            (links := Links(self._db)).place()
+            links.cut_false(ids_recur=bool(renamed))
+            self._fates.label_conversations()
+            self.moderation.add_actions(self._fates.removals())
+        return renamed
+
+    def select(self, subreddits: Collection[str], since: float | None, until: float | None) -> None:
+        """Make the comments that were asked for due."""
         with self.transaction():
             self._db.execute(
-                """UPDATE posts SET author = coalesce(posts.author, comments.author) FROM comments
-                   WHERE comments.id = posts.id AND submission = posts.id AND parent IS NULL"""
-            )
-            self._db.execute(
-                """DELETE FROM comments
-                   WHERE id IN (SELECT id FROM posts) AND submission = id AND parent IS NULL"""
-            )
-            self._db.execute(
-                """UPDATE comments SET listed = 1, due = 1 WHERE NOT listed
-                   AND (?1 IS NULL OR created >= ?1) AND (?2 IS NULL OR created < ?2)""",
-                (since, until),
+                f"""UPDATE comments SET listed = 1, due = 1 WHERE NOT listed
+                    AND (? = 0 OR subreddit {AMONG})
+                    AND (?3 IS NULL OR created >= ?3) AND (?4 IS NULL OR created < ?4)""",
+                (len(subreddits), as_json(subreddits), since, until),
             )
 
-    def count_selected(self) -> int:
-        return int(self._value("SELECT count(*) FROM comments WHERE listed"))
+    def forget_deleted(self) -> None:
+        """Let go of the words that their authors deleted, as the daemon would have by now."""
+        with self.transaction():
+            for name in self._fates.deleted():
+                for comment in self.comments.get([name]).values():
+                    gone = replace(comment, body="[deleted]", author=None)
+                    self.comments.upsert(gone, 0, 0, due=False)
 
-    def count_left_out_untimed(self) -> int:
-        return int(
-            self._value("SELECT count(*) FROM comments WHERE created IS NULL AND NOT listed")
+    def coverage(self, *, selected: bool = True) -> Coverage:
+        """Count what the selected comments have, or else those left out."""
+        counts = self._db.execute(
+            f"""SELECT count(*), count(*) FILTER (WHERE {HAS_PARENT}),
+                    count(author), count(created), count(subreddit)
+                FROM comments NOT INDEXED WHERE listed = ?""",
+            (selected,),
         )
+        return Coverage(*counts.fetchone())
+
+    def has_labels(self) -> bool:
+        return bool(self._value("SELECT EXISTS (SELECT 1 FROM comments WHERE label NOT NULL)"))
+
+    def count_posts(self) -> int:
+        return int(self._value("SELECT count(*) FROM posts"))
+
+    def some_parent(self) -> str | None:
+        """Give one of the values that the comments have for a parent, if any has one."""
+        name: str | None = self._value("SELECT max(parent) FROM comments")
+        return name
+
+    def all_comments(self) -> list[Comment]:
+        return self._select(Comment, "comments ORDER BY rowid")
+
+    def all_titles(self) -> list[Title]:
+        rows = self._db.execute("SELECT id, title FROM posts WHERE title NOT NULL ORDER BY rowid")
+        return [Title(*row) for row in rows]
 
 
 @contextmanager
 def room_explained() -> Iterator[None]:
+    """Turn a full disk into advice on where the spool is kept."""
     try:
         yield
     except sqlite3.OperationalError as error:

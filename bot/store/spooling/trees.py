@@ -1,4 +1,4 @@
-"""A spooled archive as trees of replies, for its statistics."""
+"""Walk a spooled archive as trees of replies, for its statistics."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -18,14 +18,11 @@ class Node(NamedTuple):
 
 class Trees(Spool):
     def leave_to_labels(self) -> None:
-        """The model then scores only what has no label, even if moderators removed it."""
+        """Leave the model only what has no label to score, even if moderators removed it."""
         self._db.execute("UPDATE comments SET due = due AND label IS NULL, removed = 0")
 
-    def has_replies(self) -> bool:
-        return bool(self._value("SELECT EXISTS (SELECT 1 FROM comments WHERE parent NOT NULL)"))
-
     def walk(self) -> Iterator[Node]:
-        """Depth first, a submission at a time. A comment whose parent is missing is a root."""
+        """Go depth first, a submission at a time. A comment whose parent is missing is a root."""
         self._db.execute("CREATE INDEX comments_replies ON comments (parent, id) WHERE listed")
         columns = ", ".join(f"comments.{name}" for name in Comment.__struct_fields__)
         rows = self._db.execute(

@@ -12,6 +12,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from bot.archive import read
+from bot.archive.sources import File, expand
 from bot.archive.stream import BLOCK, LONGEST_LINE
 from bot.comment import Comment, Post
 from models.errors import InputError
@@ -30,8 +31,8 @@ def reading(tmp_path_factory):
     def reading(data, *subreddits, kind=Comment):
         path.write_bytes(data)
         problems = []
-        things = [one for one in read([path], problems.append, subreddits) if type(one) is kind]
-        return things, [problem.removeprefix(f"{path.parent}/") for problem in problems]
+        things = [one for one in read(File(path), problems.append, subreddits) if type(one) is kind]
+        return things, [problem.message.removeprefix(f"{path.parent}/") for problem in problems]
 
     return reading
 
@@ -152,11 +153,10 @@ def test_no_bytes_crash_a_reader(reading, form, share, junk):
         (b'{"id": ', "not JSON"),
         (b"Some words", "not JSON"),
         (b'{"id": "b"}', "no `body`"),
-        (b'{"body": "b"}', "`id`"),
         (b'{"id": "b", "body": 5}', "`body`"),
         (b"5", "not a JSON object"),
         (b'{"id": "b", "body": "caf\xe9"}', "not UTF-8"),
-        (lines([{"id": "b", "body": "x" * 100_001}], ""), "100000"),
+        (lines([{"id": "b", "body": "x" * 100_001}], ""), "100,000"),
         (b'{"id": "b", "x": ' + b"[" * 200_000, "nested too deeply"),
         (b'{"id": "b", "body": "' + b"x" * 2 * LONGEST_LINE + b'"}', "line over 4,000,000"),
     ],
@@ -178,8 +178,12 @@ def test_a_bad_line_is_named_and_the_rest_is_read(reading, line, cause):
     ("data", "problem"),
     [
         (b"", "a.txt: empty"),
-        (b"Dear diary", "a.txt: neither JSON, nor a CSV"),
-        (b"id,words\n1,Hello", "`body` or `text` column"),
+        (b"Dear diary", "--column body=1; or, if it is not a CSV file, add --format"),
+        (b"id,words\n1,Hello there", "begin 1 'id', 2 'words'. Name the comments' text"),
+        (lines([{"id": "a", "words": "Hi"}]), "if one of words holds the text, add --column"),
+        (GOOD + lines([{"body": "Hi"}]), "a.txt:2: no `id`"),
+        (b"id,text\na,One\n ,Two\n", "a.txt:3: the `id` is blank"),
+        (b"PAR1\0\1", "a Parquet file"),
         (GOOD.decode().encode("utf-16-le"), "UTF-16 without"),
         (zipped({"xl/workbook.xml": b"<x/>"}), "save it as CSV"),
         (gzip.compress(zipped({"a.json": GOOD})), "unzip it"),
@@ -191,8 +195,8 @@ def test_a_bad_line_is_named_and_the_rest_is_read(reading, line, cause):
         (b"text,label\ncaf\xe9,1\n", "a.txt:2: not UTF-8"),
         (b"text,label\nYes, and,1\n", "a.txt:2: 3 cells"),
         (b'text,label\n"Never\nclosed,1\n', "the row from line 2 is cut"),
-        (b"text,label\nHello,maybe\n", "a.txt:2: the label is 'maybe'"),
-        (b"text,created\nHello,01/02/2024\n", "a.txt:2: `created_utc` is '01/02/2024'"),
+        (b"text,label\nHello,maybe\nHi,0\nHo,?\n", "a.txt:2: the `label` is 'maybe' (1 more"),
+        (b"text,created\nHello,3 hours ago\n", "a.txt:2: the `created_utc` is '3 hours ago'"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -209,22 +213,6 @@ def test_half_an_emoji_is_replaced(reading, form):
 
 
 @pytest.mark.parametrize(
-    "time",
-    [
-        "2017-07-14T02:40:00Z",
-        "2017-07-14 04:40+02:00",
-        "2017/07/14 02:40:00 UTC",
-        "1.5e9",
-        " 1500000000,0",
-    ],
-)
-def test_times_read_however_they_are_spelt(reading, time):
-    """In UTC, unless they say otherwise."""
-    [comment], _ = reading(table([{"text": "Hello", "created_utc": time, "edited": "FALSE"}]))
-    assert (comment.created, comment.edited) == (1.5e9, 0)
-
-
-@pytest.mark.parametrize(
     ("fields", "label"),
     [
         ({}, None),
@@ -237,7 +225,8 @@ def test_times_read_however_they_are_spelt(reading, time):
         ({"label": False}, "other"),
         ({"label": None}, None),
         ({"attack": 1}, "attack"),
-        ({"attack": 0.97, "risk": None}, None),
+        ({"attack": 0.97, "risk": None, "why": "bot", "posted_utc": None}, None),
+        ({"label": "positive"}, None),
     ],
 )
 def test_labels(reading, fields, label):
@@ -304,9 +293,11 @@ def test_a_folder_gives_its_archives_and_nothing_else(tmp_path):
     """An unpacked dump has no suffix, and a ConvoKit corpus has files that hold no comments."""
     (tmp_path / "corpus").mkdir()
     with pytest.raises(InputError, match="holds no archive"):
-        list(read([tmp_path], pytest.fail))
+        expand([tmp_path])
     files = convokit(thread(["One."])) | {"RC_2015": GOOD, "README.md": b"# Hi", ".a.json": b"x"}
     for name, data in files.items():
         (tmp_path / name).write_bytes(data)
     (tmp_path / "corpus" / "loop").symlink_to(tmp_path)
-    assert [thing.id for thing in read([tmp_path], pytest.fail)] == ["good", "p", "c0"]
+    (tmp_path / "~$open.xlsx").write_bytes(b"\5Excel")
+    things = [thing for file in expand([tmp_path]) for thing in read(file, pytest.fail)]
+    assert [one.id for one in things if isinstance(one, Comment | Post)] == ["good", "p", "c0"]

@@ -5,6 +5,7 @@ import gzip
 import html
 import json
 import random
+import re
 import signal
 import subprocess
 
@@ -13,6 +14,7 @@ import pytest
 from bot.archive import DEMO
 from bot.config import Config
 from bot.deciding import judge
+from bot.output.pages import files
 from bot.replay.replaying import replayed
 from tests.archives import convokit, dump, lines, run, table, zipped
 from tests.process import COMMAND, ENVIRONMENT, hominem, write_config
@@ -101,10 +103,10 @@ def test_escaped_bodies_get_the_same_verdicts(tmp_path):
 
 def test_a_convokit_post_is_not_judged_as_a_comment(tmp_path):
     """Though the corpus keeps it among them."""
-    files = convokit([THINGS[0] | {"link_id": "t3_p", "parent_id": "t3_p"}])
+    corpus = convokit([THINGS[0] | {"link_id": "t3_p", "parent_id": "t3_p"}])
     post = {"id": "p", "conversation_id": "p", "reply_to": None, "text": ATTACK, "speaker": "op"}
-    files["corpus/utterances.jsonl"] += lines([post])
-    (path := tmp_path / "corpus.zip").write_bytes(zipped(files))
+    corpus["corpus/utterances.jsonl"] += lines([post])
+    (path := tmp_path / "corpus.zip").write_bytes(zipped(corpus))
     assert list(replay(path)[1]) == ["demo01"]
 
 
@@ -124,7 +126,10 @@ def test_filters_leave_the_scores_of_the_rest_as_they_were(demo, tmp_path):
 @pytest.mark.parametrize(
     ("options", "status", "message"),
     [
-        (["--subreddit", "absent"], 0, "no comments of that subreddit"),
+        (["--subreddit", "absent"], 0, "--subreddit absent leaves nothing"),
+        (["--column", "words=body"], 2, "write KEY=COLUMN"),
+        (["--column", "author=Nobody"], 2, "no record has such a column"),
+        (["--format", "pdf"], 2, "choose one of csv, json"),
         (["--since", "2020-01-01"], 0, "comments that have no time: 1"),
         (["--since", "01/02/2024"], 2, "write 2024-12-31"),
         (["--until", "2024"], 2, "write 2024-12-31"),
@@ -134,6 +139,8 @@ def test_filters_leave_the_scores_of_the_rest_as_they_were(demo, tmp_path):
         (["--csv", "hominem.db"], 2, "the daemon's database"),
         (["--resume", "hominem.db"], 2, "the daemon's database"),
         (["--resume", "notes.txt"], 2, "is not a replay's state"),
+        (["--html", "notes.txt"], 2, "exists and is not a page"),
+        (["--csv", "notes.txt"], 2, "exists and is not a spreadsheet"),
         (["--html", "out", "--csv", "./out"], 2, "named twice"),
         (["--html", "nowhere/out.html"], 2, "a folder that exists"),
         (["--html", "."], 2, "name a file"),
@@ -176,7 +183,7 @@ def test_other_commands_get_a_finished_store(tmp_path):
     """With the count of what could not be read."""
     (path := tmp_path / "a.jsonl").write_bytes(lines([*THINGS, {}]))
     spool = replayed([path], Config())
-    assert (spool.count_selected(), spool.comments.count_due(), spool.problems) == (16, 0, 1)
+    assert (spool.coverage().comments, spool.comments.count_due(), spool.problems) == (16, 0, 1)
 
 
 def test_id_and_body_are_enough(tmp_path):
@@ -199,6 +206,56 @@ def test_budgets_run_on_the_comments_own_times(tmp_path):
     assert (rows["1"]["action"], rows["1"]["reason"]) == ("none", None)
     assert "HELD BACK" in run("replay", path, "--config", config).stdout
     assert not (tmp_path / "hominem.db").exists()
+
+
+@pytest.mark.parametrize(("hours", "why"), [(13, "daily_budget"), (25, "over_threshold")])
+def test_a_line_gives_a_held_reports_final_fate(tmp_path, monkeypatch, hours, why):
+    """It goes out once there is room, and the lines stay in time order."""
+    texts = {0: ATTACK, 12: ATTACK, 12.5: CALM, hours: CALM}
+    things = [{"id": n, "body": text, "created_utc": 1.7e9 + n * 3600} for n, text in texts.items()]
+    (path := tmp_path / "a.jsonl").write_bytes(lines(things))
+    (tmp_path / "hominem.toml").write_text("reports_per_day = 1")
+    monkeypatch.setattr(judge, "BATCH", 1)
+    rows = replay(path)[1]
+    assert list(rows) == list(map(str, texts))
+    assert (rows["12"]["why"], bool(rows["12"]["reason"])) == (why, why == "over_threshold")
+
+
+def test_what_a_dump_saw_later_reaches_the_pages(tmp_path):
+    """A removal upholds a report. Words that their author deleted count, but are not shown."""
+    metas = {
+        "kept": {"removal_type": "removed", "was_initially_deleted": True},
+        "removed": {"removal_type": "removed", "was_deleted_later": True},
+        "by_reddit": {"removal_type": "removed by reddit", "was_deleted_later": True},
+        "regretted": {"removal_type": "deleted", "was_deleted_later": True},
+    }
+    things = [{"id": name, "body": ATTACK, "_meta": meta} for name, meta in metas.items()]
+    things[-1] |= {"body": "Fuck you, you worthless piece of shit", "author": "since_gone"}
+    (path := tmp_path / "a.jsonl").write_bytes(lines(things))
+    rows = replay(path, "--html", "out.html", "--csv", "out.csv")[1]
+    assert {row["action"] for row in rows.values()} == {"report"}
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig", newline="") as file:
+        upheld = [row["id"] for row in csv.DictReader(file) if row["outcome"] == "upheld"]
+    assert upheld == ["removed"]
+    for name in ("out.html", "out.csv"):
+        assert not re.search("worthless|piece of|since_gone", (tmp_path / name).read_text())
+
+
+def test_an_output_replaces_only_a_whole_one_of_its_kind(tmp_path, monkeypatch):
+    """A failure on the way leaves the earlier one as it was, and nothing beside it."""
+    outputs = ["--html", "out.html", "--csv", "out.csv"]
+    assert [run("replay", "--demo", *outputs).returncode for _ in range(2)] == [0, 0]
+    before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert run("replay", "--demo", "--html", "out.csv").returncode == 2
+
+    def full_disk(*arguments):
+        arguments[-1].write_text("Half a page")
+        raise OSError(28, "No space left on device")
+
+    monkeypatch.setattr(files, "write_html", full_disk)
+    assert "cannot write out.html: No space" in run("replay", "--demo", *outputs).stderr
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == before
+    assert {"demo03", "demo08", "demo14"} <= set(replay("out.csv")[1])
 
 
 def test_bad_lines_are_named_and_the_rest_is_replayed(tmp_path):

@@ -6,11 +6,14 @@ import tarfile
 
 import pytest
 
+from bot.archive.hints import parse_hints
 from bot.commands.training_data import read_corpus
+from models.data.corpus import Title
 from models.data.split import fold, part_of
 from models.errors import InputError
 from models.training.plan import Plan
 from models.training.train import train
+from tests.archives import lines, rows_of, table, workbook
 from tests.models.labelled import comments, write
 
 
@@ -52,9 +55,9 @@ def test_a_community_without_deltas_has_quiet_exchanges(tmp_path):
 
 def test_rows_without_a_submission_keep_their_part(tmp_path):
     """Whatever their order; and copies of a text, and a thread, stay together."""
-    lines = [f"Text number {number};{number % 2}" for number in range(50)] + ["TEXT  number 7;1"]
+    cells = [f"Text number {number};{number % 2}" for number in range(50)] + ["TEXT  number 7;1"]
     links = []
-    for order in (lines, lines[::-1]):
+    for order in (cells, cells[::-1]):
         (file := tmp_path / "sheet.csv").write_text(
             "\r\n".join(["Text;Label", *order]), "utf-8-sig"
         )
@@ -76,9 +79,9 @@ def test_rows_without_a_submission_keep_their_part(tmp_path):
         ("attack", "1" * 99, "too few comments that are not attacks (0; 20 are needed)"),
         ("attack", "0" * 99 + "11", "too few attacks (2; 20 are needed)"),
         ("trigger", "01" * 99, "too few exchanges that end in an attack (0;"),
-        ("attack", "01?", "sheet.csv:4: the label is '?'"),
+        ("attack", "01?", "sheet.csv:4: the `label` is '?'"),
         ("attack", " " * 99, "no comment has a `label`"),
-        ("controversy", "01", "sheet.csv: rated titles are JSON Lines"),
+        ("controversy", "01", "sheet.csv: no row has a `title` with a `controversy`"),
     ],
 )
 def test_data_that_cannot_teach_is_refused(tmp_path, task, labels, reason):
@@ -92,12 +95,36 @@ def test_data_that_cannot_teach_is_refused(tmp_path, task, labels, reason):
 
 def test_ratings_that_never_differ_are_refused(tmp_path):
     """They are one class only. So is a rating off the scale, by its line."""
-    lines = (json.dumps({"title": f"View {number}", "controversy": 1}) for number in range(99))
-    (file := tmp_path / "titles.jsonl").write_text("\n".join(lines))
+    rows = (json.dumps({"title": f"View {number}", "controversy": 1}) for number in range(99))
+    (file := tmp_path / "titles.jsonl").write_text("\n".join(rows))
     assert "ratings differ" in read_corpus(file, "controversy").too_few_to_learn("controversy")
     file.write_text('{"title": "A view"}\n\n{"title": "Another", "controversy": 3}')
     with pytest.raises(InputError, match=r"titles.jsonl:3: .*controversy"):
         read_corpus(file, "controversy")
+
+
+RATED = [
+    {"link_id": "t3_ab1", "title": "Tea; or coffee", "controversy": 0.5, "reasonableness": 2},
+    {"link_id": "t3_ab2", "title": "Ban cars", "controversy": None, "reasonableness": None},
+]
+
+
+@pytest.mark.parametrize(
+    ("data", "columns"),
+    [
+        (lines(RATED), []),
+        (table(RATED, ";", str.title).replace(b"0.5", b"0,5"), []),
+        (table([one | {"body": "The post's own text"} for one in RATED]), []),
+        (workbook(rows_of(RATED)), []),
+        (table(RATED).replace(b"title", b"Claim"), ["title=Claim"]),
+    ],
+    ids=["lines", "decimal commas", "with texts", "workbook", "named"],
+)
+def test_rated_titles_read_from_any_form(tmp_path, data, columns):
+    """Those without a rating are kept too."""
+    (file := tmp_path / "titles").write_bytes(data)
+    corpus = read_corpus(file, "controversy", parse_hints(columns, None, None))
+    assert corpus.titles == [Title(**one) for one in RATED]
 
 
 def test_folds_test_each_submission_once():

@@ -1,15 +1,23 @@
-"""Most of a dump is other subreddits, whose lines are passed over without being parsed."""
+"""Pass over the lines of other subreddits, which are most of a dump, without parsing them."""
 
 import re
 from collections.abc import Collection, Iterator
 
 import numpy as np
 
+from bot.archive.hints import Hints
 from bot.archive.stream import BLOCK, LONGEST_LINE
 
 _CASE_BIT = 0x20
 _NAME_ESCAPE = re.compile(rb"\\u00(3\d|[4-7])")  # of a digit, a letter or an underscore
 _ROOM = LONGEST_LINE + 4 * BLOCK  # more than any block
+_SUBREDDIT = re.compile(rb'"subreddit" ?: ?"[\w\\]+"')
+
+
+def can_sieve(head: bytes, hints: Hints) -> bool:
+    """Say whether most lines spell their subreddit as a dump does, and only some are wanted."""
+    plain = len(_SUBREDDIT.findall(head)) * 2 > head.count(b"\n")
+    return bool(hints.subreddits) and plain and "subreddit" not in dict(hints.columns)
 
 
 class Sieve:
@@ -25,7 +33,7 @@ class Sieve:
         self._masks = np.empty((2, _ROOM), bool)
 
     def __call__(self, block: bytes) -> Iterator[tuple[int, bytes]]:
-        """From whole lines, with their numbers in the block."""
+        """Give the wanted ones of a block of whole lines, with their numbers in it."""
         data = np.frombuffer(block, np.uint8)
         marks = self._line_feeds_and_escapes(data)
         is_end = data[marks] == ord("\n")
