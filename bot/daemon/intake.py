@@ -38,6 +38,7 @@ def absorb(
                     store.comments.set_stale_approval(comment.id, seen.approved_at)
                     stale[comment.id] = seen.approved_at
                 approved = comment.approved and stale.get(comment.id) != seen.approved_at
+                approved = approved or _is_restored(comment, old)
                 comment = replace(comment, subreddit=old.subreddit, approved=approved)
                 if expired and not changed and not need_text:
                     continue
@@ -58,6 +59,11 @@ def absorb(
 def _may_be_edited_since_approval(seen: Sighting) -> bool:
     """Say whether an approval may be of earlier words. Reddit does not date an early edit."""
     return seen.comment.approved and not 0 < seen.comment.edited < seen.approved_at
+
+
+def _is_restored(comment: Comment, old: Comment) -> bool:
+    """Say whether removed words are back, which is all that a non-moderator sees of an approval."""
+    return old.body == "[removed]" and comment.has_text and comment.edited == old.edited
 
 
 def _is_closed(comment: Comment) -> bool:

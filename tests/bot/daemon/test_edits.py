@@ -3,6 +3,7 @@
 
 import pytest
 
+from bot.comment import DAY
 from bot.reddit.client import Outage
 from tests.standin import Fault, StandIn
 from tests.texts import ATTACK, CALM, GRAVE, HEATED, REWORDED
@@ -117,4 +118,16 @@ def test_an_edit_of_a_comment_that_is_still_in_the_queue_is_not_shown(bot, reddi
     bot.poll()
     reddit.edit(name, GRAVE)
     bot.poll()
+    assert (bot.whys(), shown(bot)) == ({name: "already_reported"}, [])
+
+
+def test_a_restored_comment_is_not_taken_for_an_edited_one(bot, reddit):
+    """Without a moderator's account, the bot sees its words go and come back."""
+    bot.start(login=False, dry_run=True)
+    name = reddit.post(ATTACK)
+    bot.poll()
+    for act in (reddit.remove, reddit.approve):
+        act(name)
+        bot.look(200)
+    bot.look(DAY)
     assert (bot.whys(), shown(bot)) == ({name: "already_reported"}, [])
