@@ -1,25 +1,16 @@
 """Whatever happens, in whatever order, no grave attack is lost and none is reported twice."""
 
-import tempfile
+import random
+from collections import defaultdict
 from contextlib import suppress
 from functools import partial
-from pathlib import Path
 
-from hypothesis import HealthCheck, settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    rule,
-    run_state_machine_as_test,
-)
+import pytest
 
 from bot.comment import DAY
 from bot.deciding.budgets import CEILING
 from bot.reddit.client import Outage, Refusal
-from tests.conftest import Bot
-from tests.standin import BLOCKED, Fault, StandIn
+from tests.standin import BLOCKED, Fault
 from tests.texts import ATTACK, CALM, GRAVE, REWORDED
 
 PER_DAY, PER_SUBMISSION = 3, 1
@@ -29,90 +20,91 @@ SETTINGS = {
     "reports_per_day": PER_DAY,
     "reports_per_submission": PER_SUBMISSION,
 }
-FAULTS = [Fault(503), Fault(429), Fault(None), Fault(500, landed=True), BLOCKED]
-bodies = st.sampled_from([GRAVE, f"{GRAVE}!", ATTACK, REWORDED, CALM])
-places = st.integers(0, 7)  # among the newest comments
-waits = st.sampled_from([1, 20, 200, 3000, DAY / 2])
+BODIES = [GRAVE, f"{GRAVE}!", ATTACK, REWORDED, CALM]
+FAULTS = [Fault(503), Fault(429), BLOCKED, Fault(None, landed=True), Fault(500, landed=True)]
+WAITS = [1, 1, 20, 20, 200, 3000, DAY / 2]
 
 
-class Subreddits(RuleBasedStateMachine):
-    def __init__(self, scorer):
-        super().__init__()
-        self.folder = tempfile.TemporaryDirectory()
-        self.reddit = StandIn().__enter__()
+class World:
+    """Two subreddits in which anything may happen, and what is true of them whatever does."""
+
+    def __init__(self, bot, seed):
+        self.rng, self.reddit = random.Random(seed), bot.reddit
         self.reddit.listings["second"], self.reddit.moderated["second"] = [], ["all"]
-        self.bot = Bot(self.reddit, Path(self.folder.name), scorer).start(**SETTINGS)
-        self.settled = {}  # when a moderator last dealt with each comment
-        self.edited = {}  # when each was last written
+        self.bot = bot.start(**SETTINGS)
+        self.settled = defaultdict(list)  # when moderators dealt with each comment
+        self.written = {}  # when each was last written
+        self.post()
 
-    def chosen(self, place):
-        """One of the newest comments, a second after whatever happened last."""
+    def step(self):
+        """Let one thing happen, and more often than not let the daemon poll after it."""
+        self.bot.now += self.rng.choice(WAITS)
+        often = [self.post, self.edit, self.settle, self.fail] * 2
+        self.rng.choice([*often, self.go_private_or_come_back, self.restart, self.catch_up])()
         self.bot.now += 1
-        names = list(self.reddit.comments)
-        return names[-1 - place % len(names)]
+        if self.rng.random() < 0.7:
+            self.poll()
 
-    def stands(self, name):
-        thing = self.reddit.comments[name]
-        return thing["body"] != "[deleted]" and not thing["banned_by"]
-
-    @initialize()
-    def begin(self):
-        self.post([ATTACK, GRAVE], "one")
-
-    @rule(some=st.lists(bodies, min_size=1, max_size=7), where=st.sampled_from(list(SUBREDDITS)))
-    def post(self, some, where):
-        for body in some:
+    def post(self):
+        where = self.rng.choice(list(SUBREDDITS))
+        for body in self.rng.choices(BODIES, k=self.rng.choice([1, 2, 9])):
             name = self.reddit.post(body, link_id=f"t3_{where}", subreddit=SUBREDDITS[where])
-            self.edited[name] = self.bot.now
+            self.written[name] = self.bot.now
 
-    @rule(place=places, body=bodies)
-    def edit(self, place, body):
-        if self.stands(name := self.chosen(place)) and body != self.reddit.comments[name]["body"]:
-            self.reddit.edit(name, body)
-            self.edited[name] = self.bot.now
+    def edit(self):
+        for name in self.some_standing():
+            if (body := self.rng.choice(BODIES)) != self.reddit.comments[name]["body"]:
+                self.reddit.edit(name, body)
+                self.written[name] = self.bot.now
 
-    @rule(place=places, act=st.sampled_from(["approve", "approve", "remove", "delete"]))
-    def settle(self, place, act):
-        """Approvals are of words that the bot has read. Reddit does not date an early edit, so
-        nothing could tell one that followed an approval of unseen words from one before it."""
-        name = self.chosen(place)
-        read = self.bot.store.comments.get([name]).get(name)
-        seen = read and read.body == self.reddit.comments[name]["body"]
-        if self.stands(name) and (seen or act != "approve"):
+    def settle(self):
+        """Approvals are only of words that the bot has read, since Reddit does not date an early
+        edit: nothing tells one that followed an approval of unread words from one before it."""
+        for name, read in self.bot.store.comments.get(self.some_standing()).items():
+            unchanged = read.body == self.reddit.comments[name]["body"]
+            act = self.rng.choice(["remove", "delete", *["approve"] * 3 * unchanged])
             getattr(self.reddit, act)(name)
-            self.settled.setdefault(name, []).append(self.bot.now)
+            self.settled[name].append(self.bot.now)
 
-    @rule(fault=st.sampled_from([None, *FAULTS]), only=st.sampled_from(["report", "info", ""]))
-    def fail(self, fault, only):
+    def fail(self):
+        fault, only = self.rng.choice(FAULTS), self.rng.choice(["report", "report", "info", ""])
         self.reddit.fault = lambda _, path: fault if path.endswith(only) else None
 
-    @rule()
     def go_private_or_come_back(self):
         self.reddit.private ^= {"second"}
+        self.run(self.bot.jobs.look_again)
 
-    @rule()
     def restart(self):
-        with suppress(Outage, Refusal):
-            self.bot.start(**SETTINGS)
+        self.run(partial(self.bot.start, **SETTINGS))
 
-    @rule(wait=waits)
-    def poll(self, wait):
-        self.bot.now += wait
+    def catch_up(self):
+        """End every fault, give the daemon time for all its jobs, and check its work."""
+        self.reddit.fault, self.reddit.private = lambda *_: None, set()
+        jobs = self.bot.jobs
+        self.bot.poll(200)
+        for name in jobs.subreddits:
+            jobs.read_edits(name)
+            jobs.read_log(name)
+        jobs.look_again()
+        self.bot.poll(200)
+        self.check_that_no_grave_attack_is_lost()
+
+    def poll(self):
         jobs = self.bot.jobs
         self.run(*(partial(jobs.poll, name) for name in jobs.subreddits), jobs.send)
-
-    @rule(wait=waits)
-    def do_every_job(self, wait):
-        jobs = self.bot.jobs
-        for name in jobs.subreddits:
-            self.run(partial(jobs.read_edits, name), partial(jobs.read_log, name))
-        self.run(jobs.look_again)
-        self.poll(wait)
 
     def run(self, *jobs):
         for job in jobs:
             with suppress(Outage, Refusal):
                 job()
+
+    def standing(self):
+        things = self.reddit.comments.values()
+        return [one["id"] for one in things if one["body"] != "[deleted]" and not one["banned_by"]]
+
+    def some_standing(self):
+        newest = self.standing()[-12:]
+        return self.rng.sample(newest, min(len(newest), 3))
 
     def places_taken(self, name, now):
         """Count the day's reports in a comment's subreddit, and the open ones in its submission."""
@@ -124,35 +116,19 @@ class Subreddits(RuleBasedStateMachine):
         ]
         return len(today), sum(
             things[other]["link_id"] == thing["link_id"]
-            and not any(when <= now for when in self.settled.get(other, ()) if when >= at)
+            and not any(at <= when <= now for when in self.settled[other])
             for other, at in today
         )
 
-    @invariant()
-    def none_is_reported_twice(self):
-        assert len(set(self.reddit.reported())) == len(self.reddit.reports)
-
-    @invariant()
-    def the_ceiling_holds(self):
-        for name, _, at in self.reddit.reports:
-            today, still_open = self.places_taken(name, at)
-            assert today <= CEILING * PER_DAY and still_open <= CEILING * PER_SUBMISSION
-
-    def no_grave_attack_is_lost(self):
-        """Once all is well again, each that stands was reported, or met the ceiling."""
-        self.fail(None, "")
-        self.reddit.private.clear()
-        for _ in range(3):
-            self.do_every_job(200)
-        shown = {
-            one["id"] for each in self.bot.status().values() for one in each["edited_after_report"]
-        }
-        reports, reported = self.bot.store.reports.all(), set(self.reddit.reported())
-        for name, thing in self.reddit.comments.items():
-            approved = max(self.settled.get(name, [0])) > self.edited[name]
-            if GRAVE not in thing["body"] or not self.stands(name) or approved:
+    def check_that_no_grave_attack_is_lost(self):
+        """Each that stands is in the queue, is shown as edited, or has met the ceiling."""
+        store = self.bot.store
+        shown, reports = store.scores.edited_after_report(), store.reports.all()
+        for name in self.standing():
+            thing = self.reddit.comments[name]
+            if GRAVE not in thing["body"] or max([0, *self.settled[name]]) > self.written[name]:
                 continue
-            if name in reported:
+            if name in self.reddit.reported():
                 assert thing["mod_reports"] or name in shown
                 continue
             assert reports[name].status == "held"
@@ -160,21 +136,15 @@ class Subreddits(RuleBasedStateMachine):
                 today, still_open = self.places_taken(name, self.bot.now)
                 assert today == CEILING * PER_DAY or still_open == CEILING * PER_SUBMISSION
 
-    def teardown(self):
-        try:
-            self.no_grave_attack_is_lost()
-            self.none_is_reported_twice()
-            self.the_ceiling_holds()
-        finally:
-            self.reddit.__exit__()
-            self.folder.cleanup()
 
-
-def test_no_grave_attack_is_lost_or_reported_twice_and_the_ceiling_holds(bot, scorer):
-    """Posts, edits, moderators' actions, faults and restarts come in seeded random orders."""
-    run_state_machine_as_test(
-        partial(Subreddits, scorer),
-        settings=settings(
-            max_examples=20, stateful_step_count=50, suppress_health_check=list(HealthCheck)
-        ),
-    )
+@pytest.mark.parametrize("seed", range(5))
+def test_no_grave_attack_is_lost_or_reported_twice_and_the_ceiling_holds(bot, reddit, seed):
+    """Posts, edits, moderators' actions, faults and restarts come in a seeded random order."""
+    world = World(bot, seed)
+    for _ in range(70):
+        world.step()
+    world.catch_up()
+    assert 0 < len(set(reddit.reported())) == len(reddit.reports)
+    for name, _, at in reddit.reports:
+        today, still_open = world.places_taken(name, at)
+        assert today <= CEILING * PER_DAY and still_open <= CEILING * PER_SUBMISSION

@@ -1,6 +1,5 @@
 """No edit hides an attack: it is reported, or shown to moderators if Reddit takes no report."""
 
-
 import pytest
 
 from bot.comment import DAY
