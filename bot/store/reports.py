@@ -17,7 +17,8 @@ _WAITING = "subreddit IS :subreddit AND live = :live AND status = 'waiting'"
 _COUNTING = f"""SELECT id, action FROM reports WHERE {_TODAY} AND status != 'held' AND {_COUNTED}
                 UNION SELECT id, action FROM reports WHERE {_WAITING}"""
 _HELD = f"SELECT id, action FROM reports WHERE {_TODAY} AND status = 'held'"
-_SETTLED = "coalesce(settled >= queued, 0)"
+# A waiting report may yet reach the queue, if its comment was edited after a moderator saw it.
+_SETTLED = "(status != 'waiting' AND coalesce(settled >= at, 0))"
 
 
 class Reports(Tables):
