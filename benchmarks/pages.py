@@ -18,21 +18,42 @@ from bot.output.pages.files import write_html
 from bot.reddit.client import Reddit
 from bot.reddit.clock import Clock
 from bot.replay.replaying import replayed
+from bot.review.access import Gate
 from bot.review.server import create_app
 from bot.store import Store
+from bot.store.tables import as_json
 from models.data import behaviour
 from models.loading import load_scorer
-from tests.browser import DESKTOP, PHONE, chromium, served
+from models.serving.scores import Scoring
+from tests.browser import DESKTOP, NARROW, PHONE, SECRET, Served, chromium
 from tests.standin import StandIn
 
 app = typer.Typer(add_completion=False)
 _SEARCH = """words => {
-    const start = performance.now(), box = document.querySelector("#words");
+    const start = performance.now(), box = document.querySelector("[name=words]");
     box.value = words;
     box.dispatchEvent(new Event("input", {bubbles: true}));
     document.body.offsetHeight;
     return (performance.now() - start) / 1000;
 }"""
+_MONTH = (
+    """WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers LIMIT :count)
+       INSERT INTO comments (id, body, parent, submission, subreddit, author, created, edited,
+           notice, removed, approved, listed, attack, risk, spans, action, why, model)
+       SELECT 'c' || n, iif(n % 333 < 2 OR n > :count * 0.9, :body, NULL), 'c' || (n - 1),
+           'p' || (n / 150), 'changemyview', 'user' || (n % 5000),
+           :now - 30 * 86400.0 * (:count - n) / :count, 0, 0, 0, 0, 1,
+           CASE WHEN n % 333 = 0 THEN :threshold + (1 - :threshold) * n / :count
+                WHEN n % 50 = 0 THEN :threshold * n / :count ELSE 0.01 END,
+           iif(n % 20, 0.1, 0.6), iif(n % 333 < 2, :spans, NULL), 'none', 'under_threshold', :model
+       FROM numbers""",
+    """INSERT INTO reports (id, subreddit, submission, action, reason, quoted, live, status, at,
+           attempts, retry_at)
+       SELECT id, subreddit, submission, 'report', 'a reason', id, 0, 'dry_run', created, 0, 0
+       FROM comments WHERE attack >= :threshold""",
+    """INSERT INTO moderation (id, comment, at, removes, by_person, rules)
+       SELECT id, id, created + 600, 1, 1, '2' FROM comments WHERE (rowid - 1) % 666 < 2""",
+)
 
 
 @app.command()
@@ -58,43 +79,85 @@ def speed(flags: int = 5_000, runs: int = 5) -> None:
                 times["search"].append(page.evaluate(_SEARCH, "idiot"))
     print(shown)
     for name, some in times.items():
-        print(f"{name}: median {statistics.median(some):.2f} s ({min(some):.2f}-{max(some):.2f})")
+        print(f"{name}: {_spread(some)}")
+
+
+@app.command()
+def first_page(comments: int = 1_800_000, runs: int = 5) -> None:
+    """Time `review` on 30 days of made-up scores, with 0.3% flagged and 0.3% removed as attacks."""
+    scorer, config = load_scorer(), Config(subreddits=("changemyview",))
+    with tempfile.TemporaryDirectory() as folder:
+        store = Store.open(Path(folder, "hominem.db"))
+        _a_made_up_month(store, comments, scorer)
+        client = create_app(store, config, scorer, Gate(store.links, None, SECRET)).test_client()
+        for path in (f"/{SECRET}/", "/?words=idiot", "/workload"):
+            times = []
+            for _ in range(runs):
+                start = time.process_time()
+                size = len(client.get(path).data)
+                times.append(time.process_time() - start)
+            print(f"{path} ({size / 1e3:,.0f} kB), processor time: {_spread(times)}")
 
 
 @app.command()
 def screenshots(out: Path) -> None:
-    """Both pages, at both widths, light and dark. All comments and verdicts are made up."""
+    """Picture both pages at three widths, light and dark. All comments and verdicts are made up."""
     out.mkdir(exist_ok=True)
     scorer = load_scorer()
     with tempfile.TemporaryDirectory() as folder, StandIn() as reddit, chromium() as browser:
         config = Config(
-            subreddits=("hominem_demo",), attack_rules=(2,), reddit=Account(**reddit.account())
+            subreddits=("hominem_demo",),
+            attack_rules=(2,),
+            early_warnings=True,
+            reddit=Account(**reddit.account()),
         )
         store = Store.open(Path(folder, "hominem.db"))
         _a_made_up_week(reddit, store, config)
-        write_html(store, config, scorer.card, path := Path(folder, "page.html"))
-        with served(create_app(store, config, scorer, "demo"), "demo") as review:
-            for name, url in (("replay", path.as_uri()), ("review", review)):
+        write_html(replayed([DEMO], config), config, scorer.card, path := Path(folder, "page.html"))
+        with Served(store, config, scorer) as review:
+            link = review.link(store.links.issue("demo_mod", time.time()))
+            for name, url in (("replay", path.as_uri()), ("review", link)):
                 page = browser.new_page()
                 page.goto(url)
-                for width, height in (PHONE, DESKTOP):
-                    page.set_viewport_size({"width": width, "height": height + 400})
+                for size in (NARROW, PHONE, DESKTOP):
+                    page.set_viewport_size({"width": size["width"], "height": 1_500})
                     for scheme in ("light", "dark"):
                         page.emulate_media(color_scheme=scheme)
-                        page.screenshot(path=out / f"{name}-{width}-{scheme}.png")
+                        page.screenshot(path=out / f"{name}-{size['width']}-{scheme}.png")
             # For the README: the first two comments, without the made-up week's figures.
             page.emulate_media(color_scheme="light")
             first = page.locator("nav").bounding_box()
-            last = page.locator("#cards .shown").nth(1).bounding_box()
+            last = page.locator("#cards .card").nth(1).bounding_box()
             assert first and last
             left, top = first["x"] - 16, first["y"] - 8
             bottom = last["y"] + last["height"] + 10
             clip = FloatRect(x=left, y=top, width=first["width"] + 32, height=bottom - top)
-            page.screenshot(path=out / "review.png", clip=clip)
+            page.screenshot(path=out / "review.png", clip=clip, full_page=True)
+
+
+def _spread(seconds: list[float]) -> str:
+    return f"median {statistics.median(seconds):.2f} s ({min(seconds):.2f}-{max(seconds):.2f})"
+
+
+def _a_made_up_month(store: Store, comments: int, scorer: Scoring) -> None:
+    """Fill the tables directly. Text is kept as the daemon keeps it: if it is recent or notable."""
+    body = " ".join([behaviour.cases()["plain_insult"][0], *written_bodies(6)])
+    [scores] = scorer.score([[body]])
+    values = {
+        "count": comments,
+        "now": time.time(),
+        "body": body,
+        "spans": as_json(scores.spans),
+        "model": scorer.card.id,
+        "threshold": scorer.card.attack_threshold,
+    }
+    with store.transaction():
+        for statement in _MONTH:
+            store._db.execute(statement, values)
 
 
 def _a_made_up_week(reddit: StandIn, store: Store, config: Config) -> None:
-    """The behaviour suite's comments, with moderators who remove some, and then the demo's."""
+    """Post the behaviour suite's comments, have moderators remove some, and add the demo's."""
     [name] = config.subreddits
     reddit.listings[name], reddit.moderated[name] = [], ["all"]
     now = time.time() - 7 * 86_400

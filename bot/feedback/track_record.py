@@ -8,13 +8,14 @@ from msgspec.structs import replace
 from bot.comment import Comment
 from bot.config import Config
 from bot.deciding.chains import build_chains
-from bot.decision import Decision, Judgement
+from bot.decision import EDITED_AFTER_REPORT, Decision, Judgement
 from bot.outcomes.actions import actions_by_comment
 from bot.outcomes.case import Case
 from bot.outcomes.removals import ruling
 from bot.report import Report
 from bot.store import Store
 from bot.store.marks import text_key
+from bot.store.scores import Decided
 from models.learning import Lesson
 
 _WHY = {"report": "over_threshold", "warn": "heating_up"}
@@ -24,7 +25,7 @@ _TYPED = Decision("skip", "typed")
 
 def load_cases(store: Store, config: Config, also: Iterable[str] = ()) -> dict[str, Case]:
     """Gather the comments flagged, marked, labelled or removed under a rule, newest first."""
-    actions = actions_by_comment(store)
+    actions = actions_by_comment(store, config)
     removed = [name for name, some in actions.items() if any(one.rules for one in some)]
     marks = store.marks.on_comments()
     rows = store.scores.notable([*also, *marks], removed)
@@ -38,10 +39,9 @@ def load_cases(store: Store, config: Config, also: Iterable[str] = ()) -> dict[s
         if not (chain := chains.get(row.id)):
             continue  # The daemon has just let it go.
         comment, report = chain[-1], reports.get(row.id)
-        decision = _decision(report) if report else Decision(row.action, row.why)
         title = titles.get(comment.submission or "")
         cases[row.id] = Case(
-            judgement=Judgement(chain, row.scores(chain), decision, title),
+            judgement=Judgement(chain, row.scores(chain), _decision(row, report), title),
             model=row.model,
             report=report,
             ruling=ruling(actions.get(row.id, []), rules(comment.subreddit).attack_rules or ()),
@@ -81,8 +81,10 @@ def load_lessons(store: Store, config: Config) -> list[Lesson]:
     ]
 
 
-def _decision(report: Report) -> Decision:
-    """Give the decision that flagged the comment. An edit since may have led to another."""
+def _decision(row: Decided, report: Report | None) -> Decision:
+    """Give the decision that flagged the comment, unless a later edit made it an attack."""
+    if not report or row.why == EDITED_AFTER_REPORT:
+        return Decision(row.action, row.why)
     if report.status == "held":
         return Decision("none", report.note or "", report.reason, held=report.action)
     return Decision(report.action, _WHY[report.action], report.reason)

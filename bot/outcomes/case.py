@@ -1,12 +1,12 @@
 """One decision of the bot's, held against what people said of the comment."""
 
-from math import floor
+from math import floor, inf
 from typing import Literal
 
 from msgspec import Struct
 
 from bot.comment import Comment
-from bot.decision import Judgement
+from bot.decision import EDITED_AFTER_REPORT, Judgement
 from bot.moderation import Mark
 from bot.outcomes.removals import Ruling
 from bot.report import Report
@@ -52,6 +52,11 @@ class Case(Struct, frozen=True, kw_only=True):
         reaches = self.report and self.report.status in ("dry_run", "waiting", "sent")
         return self.flag if reaches else None
 
+    @property
+    def edited_into_attack(self) -> bool:
+        """Say whether it became an attack when Reddit would take no further report on it."""
+        return self.judgement.decision.why == EDITED_AFTER_REPORT
+
     def answers(self, question: Question) -> set[Mark]:
         """Gather the different marks that count as answers to a question.
 
@@ -63,7 +68,9 @@ class Case(Struct, frozen=True, kw_only=True):
         marks = [one for one in self.marks if QUESTIONS[one.mark] == question]
         reported = (self.report and self.report.at) or 0
         present = {one.mark for one in marks if not one.outdated}
-        return present or {one.mark for one in marks if one.at >= reported}
+        if present or self.edited_into_attack:
+            return present
+        return {one.mark for one in marks if one.at >= reported}
 
     @property
     def mark(self) -> Mark | None:
@@ -130,10 +137,12 @@ class Case(Struct, frozen=True, kw_only=True):
         """Say in words what people did about it."""
         ruling = self.ruling
         rules = f" under rule {', '.join(map(str, ruling.rules))}" if ruling.rules else ""
+        edited = self.edited_into_attack or self._edited_since_ruling
+        when = " before the edit" if ruling.state == "approved" and edited else ""
         facts = [
             self.mark and f"marked {MARKS[self.mark]}",
             self.disputed and "moderators disagree",
-            ruling.state and _RULINGS.get(ruling.state, "removed") + rules,
+            ruling.state and _RULINGS.get(ruling.state, "removed") + rules + when,
             self.comment.label == "attack" and "labelled an attack",
         ]
         return "; ".join(fact for fact in facts if fact)
@@ -151,5 +160,8 @@ class Case(Struct, frozen=True, kw_only=True):
         """Say whether the verdict may be on other words: authors edit an insult out once told."""
         if self.mark:
             return all(one.outdated for one in self.marks if one.mark == self.mark)
-        quote_is_gone = bool(self.report and self.report.reason is None)
-        return quote_is_gone or (self.ruling.at is not None and self.rewritten > self.ruling.at)
+        return bool(self.report and self.report.reason is None) or self._edited_since_ruling
+
+    @property
+    def _edited_since_ruling(self) -> bool:
+        return self.rewritten > (self.ruling.at or inf)

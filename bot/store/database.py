@@ -9,8 +9,10 @@ from sqlite_utils import Database, Migrations
 
 from bot.store.comments import Comments
 from bot.store.faults import damaged, explained
+from bot.store.links import Links
 from bot.store.marks import Marks
 from bot.store.moderation import Moderation
+from bot.store.overview import Overview
 from bot.store.reports import Reports
 from bot.store.schema import migrations
 from bot.store.scores import StoredScores
@@ -30,6 +32,8 @@ class Store(Tables):
         self.titles = StoredTitles(db)
         self.moderation = Moderation(db)
         self.marks = Marks(db)
+        self.links = Links(db)
+        self.overview = Overview(db)
         self.subreddits = Subreddits(db)
         self.thresholds = Thresholds(db)
 

@@ -1,27 +1,41 @@
-"""The one template behind the file and `review`. A page needs nothing from anywhere else."""
+"""Fill in the templates of both pages. A page needs nothing from anywhere else."""
 
 from base64 import b64encode
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from hashlib import sha256
 from importlib.resources import files
 from typing import Any
+from zlib import crc32
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from bot.config import Config
-from bot.feedback.scorecard import scorecard
-from bot.feedback.workload import traffic
-from bot.outcomes.case import Case
-from bot.output.pages.curve import curves
-from bot.output.pages.rows import Row
+from bot.comment import Comment
+from bot.moderation import Mark
+from bot.outcomes.case import MARKS
+from bot.output.pages.numbers import number, rounded_down
+from bot.output.pages.summary import Summary
 from bot.output.pages.text import visible
-from bot.store import Store
-from models.data.split import fingerprint
-from models.serving.folder import Card
+from bot.output.pages.views import View
+from bot.store.marks import QUESTIONS, Marking, Question
 
-MOST_ROWS = 10_000
+_CHOSEN_FROM_LISTS = ("kind", "type", "outcome", "subreddit")
+
+
+def version(comment: Comment) -> int:
+    """Give a number that changes with the text, so that a mark is tied to the words it is on."""
+    return crc32((comment.body or "").encode())
+
+
+def answering(marks: Iterable[Marking], question: Question) -> list[Marking]:
+    return [one for one in marks if QUESTIONS[one.mark] == question]
+
+
+def mark_of(marks: Iterable[Marking], moderator: str) -> Mark | None:
+    """Give a moderator's latest mark on the text as it now reads."""
+    return {one.moderator: one.mark for one in marks if not one.outdated}.get(moderator)
+
 
 _TEMPLATES = Environment(
     loader=PackageLoader("bot.output.pages"),
@@ -31,58 +45,53 @@ _TEMPLATES = Environment(
     lstrip_blocks=True,
     finalize=lambda value: visible(value) if type(value) is str else value,
 )
-_TEMPLATES.filters["number"] = lambda value: f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-parts: Any = _TEMPLATES.get_template("parts.html").module
+_TEMPLATES.globals.update(MARKS=MARKS, QUESTIONS=QUESTIONS)
+_TEMPLATES.filters.update(
+    answering=answering,
+    commas="{:,}".format,
+    mark_of=mark_of,
+    number=number,
+    percent="{:.0%}".format,
+    score=rounded_down,
+    version=version,
+)
+cards: Any = _TEMPLATES.get_template("cards.html").module
 
 
+@cache
 def _inline(*names: str) -> tuple[Markup, str]:
-    """The code, and the hash by which the page's policy lets it run."""
+    """Join files of code, and give the hash by which the page's policy lets that code run."""
     folder = files("bot.output.pages") / "templates"
     code = "\n".join((folder / name).read_text(encoding="utf-8") for name in names)
     return Markup(code), f"'sha256-{b64encode(sha256(code.encode()).digest()).decode()}'"
 
 
+def fragment(template: str, **context: object) -> str:
+    return _TEMPLATES.get_template(template).render(context)
+
+
 def page(
-    store: Store,
-    config: Config,
-    card: Card,
-    cases: Collection[Case],
-    rows: Sequence[Row],
-    review: dict[str, Any] | None = None,
+    template: str,
+    scripts: Sequence[str],
+    summary: Summary,
+    views: Mapping[str, View],
+    **context: object,
 ) -> str:
-    """`cases` make the summary, and `rows` are shown."""
-    scored = store.scores.count_by_subreddit()
-    names = [name for name, _ in scored.most_common() if name]
-    only = names[0] if len(names) == 1 else None
-    rules = config.rules(only)
-    gaps = store.subreddits.gaps(only or "")
-    seen = traffic(store.scores.oldest_first(None), card.id, rules.reports_per_submission, gaps)
-    attacks = [score for case in cases if (score := case.attack_score(card.id)) is not None]
-    trained_on = set(card.trained_on)
-    familiar = sum(
-        fingerprint(f"t3_{case.comment.submission}") in trained_on
-        for case in cases
-        if case.attack_score(card.id) is not None
-    )
+    """Render a whole page, whose own scripts follow those that both pages share."""
     style, style_hash = _inline("style.css")
-    script, script_hash = _inline("list.js", *["review.js"] * bool(review))
-    return _TEMPLATES.get_template("page.html").render(
+    script, script_hash = _inline("list.js", "charts.js", *scripts)
+    facets = [row.facets for row in views["all"].rows]
+    return fragment(
+        template,
         style=style,
         script=script,
         policy=f"default-src 'none'; style-src {style_hash}; script-src {script_hash};"
-        f" img-src data:; base-uri 'none'; form-action 'none'"
-        + "; connect-src 'self'"
-        * bool(review),
-        review=review,
-        subreddits=names,
-        comments=scored.total(),
-        traffic=seen,
-        flags=Counter(case.filed or "unfiled" for case in cases if case.flag),
-        scorecard=scorecard(cases),
-        familiar=familiar,
-        judged=bool(review) or any(case.ruling.state or case.is_attack for case in cases),
-        curves=curves(seen, attacks, rules.attack_threshold_for(card)),
-        rows=rows[:MOST_ROWS],
-        left_out=max(0, len(rows) - MOST_ROWS),
-        weights=card.id,
+        " connect-src 'self'; img-src data:; base-uri 'none'; form-action 'none'",
+        summary=summary,
+        views=views,
+        choices={
+            key: sorted({value for one in facets for value in one[key] if value})
+            for key in _CHOSEN_FROM_LISTS
+        },
+        **context,
     )

@@ -1,5 +1,6 @@
 """A case in the words that moderators read: a card on a page, and a row of the spreadsheet."""
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import NamedTuple
 
@@ -9,27 +10,29 @@ from msgspec import Struct
 from bot.comment import Comment
 from bot.deciding.policy import EXPLAINED
 from bot.decision import Judgement
-from bot.moderation import Mark
-from bot.outcomes.case import MARKS, Case
-from bot.output.pages.text import heat_map
+from bot.outcomes.case import Case
+from bot.output.pages.text import as_read, heat_map
+from bot.store.marks import Marking
+from models.serving.scores import Span
 from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
+DEMO_SUBREDDIT = "hominem_demo"  # its comments are model-written, and are not on Reddit
 _KINDS = {"report": "Report", "warn": "Early warning", "none": "No report", "skip": "Skipped"}
-_RIGHT_AND_WRONG: dict[str | None, tuple[Mark, Mark]] = {
-    "report": ("attack", "fine"),
-    "warn": ("useful", "needless"),
-    None: ("fine", "attack"),
-}
 
 
 class Turn(NamedTuple):
-    author: str | None
+    comment: Comment
     html: Markup | None  # None if the text is gone
+    marks: tuple[Marking, ...]
 
 
 class Row(Struct, frozen=True):
+    """One card. It asks about one turn of its exchange, the one with the shaded words."""
+
     case: Case
+    others: Mapping[str, Case] = {}  # by id; they hold the marks on its earlier turns
     by_risk: bool = False  # shown for where the exchange is heading, warning or not
+    typed: bool = False  # a moderator's own text, which is no comment on Reddit
 
     @property
     def judgement(self) -> Judgement:
@@ -41,17 +44,32 @@ class Row(Struct, frozen=True):
 
     @property
     def heating(self) -> bool:
-        return self.by_risk or self.case.flag == "warn"
+        """Say whether the card shows what heats the exchange, and not what makes an attack."""
+        is_attack = self.case.removed_as_attack or self.case.edited_into_attack
+        return self.by_risk or (self.case.flag == "warn" and not is_attack)
+
+    @property
+    def subject(self) -> Comment:
+        """Give the turn that the card asks about."""
+        scores = self.judgement.scores
+        heated = self.heating and scores and scores.trigger
+        return self.judgement.chain[scores.trigger_turn if scores and heated else -1]
 
     @property
     def kind(self) -> str:
-        return (
-            "Held back" if self.judgement.decision.held else _KINDS[self.judgement.decision.action]
-        )
+        if self.typed and not self.judgement.scores:
+            return "Typed text"
+        if self.case.edited_into_attack:
+            return "Edited"
+        if self.judgement.decision.held:
+            return "Held back"
+        if self.case.flag and not self.case.filed:
+            return "Not sent"
+        return _KINDS[self.judgement.decision.action]
 
     @property
-    def why(self) -> str:
-        return EXPLAINED[self.judgement.decision.why]
+    def why(self) -> str | None:
+        return EXPLAINED.get(self.judgement.decision.why)
 
     @property
     def posted(self) -> str:
@@ -59,31 +77,66 @@ class Row(Struct, frozen=True):
         return f"{datetime.fromtimestamp(created, UTC):%Y-%m-%d %H:%M}" if created else ""
 
     @property
+    def url(self) -> str | None:
+        return None if self.comment.subreddit == DEMO_SUBREDDIT else self.comment.url
+
+    @property
+    def title(self) -> str:
+        title = self.judgement.title
+        return as_read(title.text or "") if title else ""
+
+    @property
     def types(self) -> list[str]:
-        scores = self.judgement.scores
-        if scores and self.heating:
-            return [TRIGGER_TYPES[name] for name in scores.trigger.types] if scores.trigger else []
-        names = (name for span in (scores.spans if scores else ()) for name in span.types)
-        return list(filter(None, (ATTACK_TYPES[name] for name in dict.fromkeys(names))))
+        wording = TRIGGER_TYPES if self.heating else ATTACK_TYPES
+        names = dict.fromkeys(name for span in self._spans for name in span.types)
+        return list(filter(None, (wording[name] for name in names)))
 
     @property
     def turns(self) -> list[Turn]:
-        chain, scores = self.judgement.chain, self.judgement.scores
-        spans = {}
-        if scores and not self.heating:
-            spans[len(chain) - 1] = scores.spans
-        elif scores and scores.trigger:
-            spans[scores.trigger_turn] = (scores.trigger,)
-        return [
-            Turn(one.author, heat_map(one.body or "", spans.get(at, ())) if one.has_text else None)
-            for at, one in enumerate(chain)
-        ]
+        def html(turn: Comment) -> Markup | None:
+            spans = self._spans if turn is self.subject else ()
+            return heat_map(turn.body or "", spans) if turn.has_text else None
+
+        return [Turn(turn, html(turn), self.marks_on(turn)) for turn in self.judgement.chain]
 
     @property
     def outcome(self) -> str:
         return self.case.outcome.replace("_", " ").capitalize()
 
     @property
-    def choices(self) -> list[tuple[Mark, str]]:
-        """What it means to call the bot right, and to call it wrong."""
-        return [(mark, MARKS[mark]) for mark in _RIGHT_AND_WRONG[self.case.flag]]
+    def facets(self) -> dict[str, list[str]]:
+        """List the values under which each filter finds the card."""
+        return {
+            "author": [self.subject.author or ""],
+            "thread": [self.comment.submission or ""],
+            "kind": [self.kind],
+            "type": self.types,
+            "outcome": [self.outcome],
+            "subreddit": [self.comment.subreddit or ""],
+        }
+
+    @property
+    def ranks(self) -> dict[str, float]:
+        """Give the numbers by which cards are put in order."""
+        scores = self.judgement.scores
+        return {
+            "time": self.comment.created or 0,
+            "attack": scores.attack if scores else 0,
+            "risk": (scores and scores.risk) or 0,
+        }
+
+    @property
+    def labels(self) -> str:
+        """Give what a search finds beside the text. Of the names, that is only the subject's."""
+        author = f"u/{self.subject.author}" if self.subject.author else ""
+        return " ".join([self.comment.id, author, self.title, self.kind, *self.types])
+
+    def marks_on(self, turn: Comment) -> tuple[Marking, ...]:
+        case = self.case if turn is self.comment else self.others.get(turn.id)
+        return case.marks if case else ()
+
+    @property
+    def _spans(self) -> tuple[Span, ...]:
+        if not (scores := self.judgement.scores):
+            return ()
+        return tuple(filter(None, [scores.trigger])) if self.heating else scores.spans

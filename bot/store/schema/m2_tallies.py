@@ -8,7 +8,7 @@ _NEW, _OLD = (
     for row in ("new", "old")
 )
 _COUNT = f"""INSERT INTO tallies SELECT {_HOUR}, 1, created, created FROM {_NEW} WHERE true
-             ON CONFLICT DO UPDATE SET comments = comments + 1,
+             ON CONFLICT (subreddit, hour) DO UPDATE SET comments = comments + 1,
                  first = min(first, excluded.first), last = max(last, excluded.last);"""
 _UNCOUNT = f"""UPDATE tallies SET comments = comments - 1
                WHERE (subreddit, hour) = (SELECT {_HOUR} FROM {_OLD});"""

@@ -19,6 +19,8 @@ def migrate(db: Database) -> None:
                 coalesce(body NOT IN ({WITHOUT_TEXT}), 0)
                 AND max(edited, iif(stored > decided, stored, 0)) > marked
             FROM comments WHERE mark NOT NULL""",
+        # The two columns stay, since SQLite before 3.35 cannot drop one.
+        "UPDATE comments SET mark = NULL, marked = NULL WHERE mark NOT NULL",
         f"""CREATE TRIGGER marks_outdated AFTER UPDATE OF body ON comments
             WHEN new.body != old.body AND new.body NOT IN ({WITHOUT_TEXT})
             BEGIN UPDATE marks SET outdated = 1 WHERE comment = new.id; END""",

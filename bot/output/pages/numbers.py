@@ -1,0 +1,14 @@
+"""Numbers with as many digits as a reader needs."""
+
+from math import floor, log10
+
+
+def number(value: float) -> str:
+    """Write a number with about three digits that count."""
+    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
+
+
+def rounded_down(score: float) -> float:
+    """Shorten a score. The nearer it is to 1 the more digits stay, since there they matter."""
+    scale: int = 10 ** (2 + floor(-log10(max(1 - score, 1e-6))))
+    return floor(round(score * scale, 4)) / scale
