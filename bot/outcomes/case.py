@@ -125,7 +125,10 @@ class Case(Struct, frozen=True, kw_only=True):
         if self.flag == "warn":
             if self.is_attack:
                 return "landed_on_attack"
-            return "attack_followed" if self.attack_followed else "no_attack_seen"
+            if self.attack_followed:
+                return "attack_followed"
+            # A removal under no rule that is known to count may have been for an attack.
+            return "unknown" if self.ruling.state == "unnamed" else "no_attack_seen"
         if self.caught is False:
             return "missed"
         if not self.flag or self.is_attack is None:

@@ -38,8 +38,8 @@ class Address:
         self.origin = f"{parts.scheme}://{self.host}" + (f":{port}" if port else "")
         self.path = parts.path.rstrip("/")
 
-    def link(self, secret: str = "") -> str:
-        return f"{self.origin}{self.path}/{secret}".removesuffix("/") + "/"
+    def link(self, secret: str | None = None) -> str:
+        return f"{self.origin}{self.path}/" + (f"{secret}/" if secret else "")
 
 
 class Gate:

@@ -75,7 +75,7 @@ def serve(config: Config, port: int, url: str | None, announce: Callable[[str], 
         announce(f"Listening at {local.link()} for {address.link()}")
         announce("Only personal links open it. `hominem invite NAME` issues one.")
     else:
-        announce(f"Open {local.link(secret or '')}")
+        announce(f"Open {local.link(secret)}")
         announce("Whoever has this link can read and mark. Ctrl-C ends it.")
     server.run()
 
@@ -138,6 +138,8 @@ def _guarded_app(gate: Gate) -> Flask:
     """
     app = Flask(__name__, static_folder=None)
     app.config["TRUSTED_HOSTS"] = gate.hosts
+    # A redirect would name the link over plain HTTP, which is all that this side of a proxy sees.
+    app.url_map.strict_slashes = app.url_map.merge_slashes = False
 
     @app.before_request
     def admit() -> None:

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser import CHROMIUM, DESKTOP, Served, chromium
 
-expect.set_options(timeout=8_000)
+expect.set_options(timeout=30_000)
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,7 @@
 """What the bot would have filed at each threshold, laid out for a chart."""
 
 from collections.abc import Collection
-from math import floor, log10
+from math import ceil, floor, log10
 from typing import NamedTuple
 
 from bot.config import Config
@@ -12,7 +12,8 @@ from bot.output.pages.period import period
 from bot.store import Store
 from models.serving.folder import Card
 
-_STEPS = 80
+_STEPS = 60
+_RANGE = 100  # the heaviest workload on a chart is about this many times the lightest but one
 _LOWEST_SHOWN = 0.5  # unless the threshold in force is lower
 
 
@@ -97,5 +98,5 @@ def _chart(
 
 def _by_rank(scores: list[float]) -> list[float]:
     """Choose thresholds that each flag a like share more, however near 1 the scores lie."""
-    ranks = (round(len(scores) ** (step / _STEPS)) for step in range(_STEPS + 1))
-    return [rounded_down(scores[rank - 1]) for rank in ranks if scores]
+    ranks = (ceil(len(scores) / _RANGE ** (step / _STEPS)) for step in range(_STEPS + 1))
+    return [rounded_down(scores[rank - 1]) for rank in (1, *ranks) if scores]

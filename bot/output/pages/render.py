@@ -14,7 +14,7 @@ from markupsafe import Markup
 from bot.comment import Comment
 from bot.moderation import Mark
 from bot.outcomes.case import MARKS
-from bot.output.pages.numbers import number, rounded_down
+from bot.output.pages.numbers import number, score
 from bot.output.pages.summary import Summary
 from bot.output.pages.text import visible
 from bot.output.pages.views import View
@@ -52,7 +52,7 @@ _TEMPLATES.filters.update(
     mark_of=mark_of,
     number=number,
     percent="{:.0%}".format,
-    score=rounded_down,
+    score=score,
     version=version,
 )
 cards: Any = _TEMPLATES.get_template("cards.html").module

@@ -18,6 +18,7 @@ from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
 DEMO_SUBREDDIT = "hominem_demo"  # its comments are model-written, and are not on Reddit
 _KINDS = {"report": "Report", "warn": "Early warning", "none": "No report", "skip": "Skipped"}
+_OUTCOMES = {"landed_on_attack": "Landed on an attack", "no_attack_seen": "No attack followed"}
 
 
 class Turn(NamedTuple):
@@ -101,7 +102,8 @@ class Row(Struct, frozen=True):
 
     @property
     def outcome(self) -> str:
-        return self.case.outcome.replace("_", " ").capitalize()
+        outcome = self.case.outcome
+        return _OUTCOMES.get(outcome) or outcome.replace("_", " ").capitalize()
 
     @property
     def facets(self) -> dict[str, list[str]]:

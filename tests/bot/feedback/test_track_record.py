@@ -226,6 +226,8 @@ def test_a_warning_is_judged_by_whether_an_attack_followed(bot, reddit):
     assert (score(bot).warnings, score(bot).warnings_followed, score(bot).reports) == (2, 1, 0)
     assert score(bot).warnings_on_attacks == 1
     assert [lesson.text for lesson in lessons(bot)] == [HEATED[2], ATTACK]
+    bot.start(attack_rules=[])
+    assert outcomes(bot)[warned[1]] == "unknown"
 
 
 @pytest.mark.parametrize("lacking", ["login", "scope"])

@@ -141,7 +141,7 @@ def test_each_figure_is_the_number_of_cards_that_it_lists(open_page, url):
             expected = f"Showing \\d+ of {count[1]}$" if int(count[1]) else "no such cards"
             expect(page.locator("#count")).to_have_text(re.compile(expected))
     page.get_by_role("link", name="1 landed on an attack").click()
-    expect(page.locator(".outcome")).to_have_text(["Landed on attack: labelled an attack"])
+    expect(page.locator(".outcome")).to_have_text(["Landed on an attack: labelled an attack"])
 
     page.locator("#workload").evaluate("panel => { panel.open = true; }")
     main, strict = (page.locator(".chart").nth(n) for n in (0, 1))

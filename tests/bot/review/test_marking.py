@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from bot.feedback.track_record import load_lessons
 from tests.browser import DESKTOP, NARROW, PHONE
 from tests.process import rows, until
-from tests.texts import ATTACK, CALM, HEATED
+from tests.texts import ATTACK, CALM, GRAVE, HEATED
 
 ON_SCREEN = """part => {
     const { top, bottom } = part.getBoundingClientRect();
@@ -169,6 +169,25 @@ def test_a_stale_page_overwrites_nothing(open_page, review, bot, reddit, flagged
     expect(card(page, flagged[1]).locator(".refusal")).to_contain_text("edited")
     expect(page.locator("[aria-pressed=true]")).to_have_text(["An attack"])
     assert stored(bot) == {flagged[0]: "attack"}
+
+
+def test_an_edit_that_reddit_takes_no_report_on_is_shown(open_page, review, bot, reddit):
+    """The card has the new words, and neither the approval nor an old mark is said of them."""
+    bot.start(attack_threshold=0.9)
+    name = reddit.post(ATTACK)
+    bot.poll()
+    bot.store.marks.mark_comment(name, "fine", bot.now)
+    reddit.approve(name)
+    bot.hear(600)
+    reddit.edit(name, GRAVE)
+    bot.poll()
+    page = open_page(review.link())
+    page.get_by_role("link", name="edited into an attack (1)").click()
+    expect(page.locator("#cards .text")).to_have_text([GRAVE])
+    expect(page.locator(".outcome")).to_contain_text("approved before the edit")
+    expect(page.locator(".answers")).to_have_text("You: no attack, before an edit.")
+    expect(page.locator("[aria-pressed=true]")).to_have_count(0)
+    assert load_lessons(bot.store, bot.config) == []
 
 
 def test_typed_text_has_one_verdict_and_is_listed(open_page, review, bot):

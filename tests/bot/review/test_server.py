@@ -114,7 +114,7 @@ def test_a_personal_link_is_stored_as_a_hash_until_it_is_revoked(bot, flagged, s
     assert "earlier link no longer works" in new
     old, new = old.split()[0], new.split()[0]
     assert [status(URL), status(old), status(new), status(URL)] == [403, 403, 200, 200]
-    assert client.get(new).status_code == 403
+    assert (status(new.rstrip("/")), client.get(new).status_code) == (200, 403)
     assert not bot.on_disk(new.split("/")[-2])
     assert bot.command("invite").stdout.split()[0] == "ann"
     bot.store.marks.mark_comment(flagged, "fine", bot.now, "ann")
@@ -139,7 +139,7 @@ def test_no_page_reads_every_comment(bot, reddit, client):
         if query.startswith(("SELECT", "WITH"))
         for *_, step in connection.execute(f"EXPLAIN QUERY PLAN {query}")
     ]
-    few = "comments_(notices|labelled|strong|risky|edited)"  # indexes of a few comments each
+    few = "comments_(notices|labelled|strong|risky)"  # indexes of a few comments each
     assert len(plans) > 10
     assert [plan for plan in plans if re.match(f"SCAN comments(?!.*{few})", plan[0])] == []
 

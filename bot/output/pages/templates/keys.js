@@ -40,8 +40,8 @@ async function below(card, wanted) {
 }
 
 async function next() {
-  const card = await below(current, () => true);
-  if (card ?? current) goTo(card ?? current);
+  const card = (await below(current, () => true)) ?? current;
+  if (card) goTo(card);
 }
 
 function previous() {
@@ -62,7 +62,8 @@ async function markCurrent(mark) {
   const wanted = listed().filter(toMark).find(inSight) ?? card ?? (await below(null, toMark));
   if (wanted) goTo(wanted);
   if (waiting().length) return;
-  say(wanted ? "Nothing marked yet. Read this one, then press again." : "You have marked them all.");
+  if (wanted) say("Nothing marked yet. Read the outlined comment, then press again.");
+  else say("You have marked them all.");
 }
 
 function undoAndReturn() {
@@ -71,7 +72,11 @@ function undoAndReturn() {
 }
 
 const keys = {
-  a: () => markCurrent("attack"), n: () => markCurrent("fine"), u: undoAndReturn, j: next, k: previous,
+  a: () => markCurrent("attack"),
+  n: () => markCurrent("fine"),
+  u: undoAndReturn,
+  j: next,
+  k: previous,
 };
 addEventListener("keydown", (event) => {
   const key = event.key.toLowerCase();

@@ -3,7 +3,6 @@ const $ = (selector, root = document) => root.querySelector(selector);
 const $$ = (selector, root = document) => [...root.querySelectorAll(selector)];
 const STEP = 50;
 const filters = $("#filters");
-
 const headings = new Map($$("h2[data-view]").map((heading) => [heading.dataset.view, heading]));
 
 /** Reads the address, with the defaults filled in. */

@@ -1,6 +1,7 @@
 // Filters and sorts the cards that the file holds. Without a script, all of them are shown.
 const cards = $$("#cards .card").map((card) => ({ card, ...JSON.parse(card.dataset.index) }));
 
+/** Makes text alike whatever its case, spacing or style of quotation marks. */
 const plain = (text) =>
   text.normalize("NFKC").toLowerCase().replace(/[‘’ʼ]/g, "'").replace(/[“”]/g, '"')
     .replace(/\s+/g, " ").trim();

@@ -15,6 +15,7 @@ function showCards(total) {
   showAnswers();
 }
 
+/** Shows the first cards for a query, or adds more to those shown. */
 function list(query, shown = 0) {
   return inTurn(async () => {
     if (String(query) !== String(asked())) return;
@@ -62,9 +63,10 @@ const showScore = afterPause(async () => {
 const touched = new Set();
 const showFigures = afterPause(async () => {
   if (waiting().length) return;
-  const only = [...touched].slice(-STEP).map((id) => ["id", id]);
+  // An empty id asks for no cards at all, where no id would ask for the first ones.
+  const only = ["", ...touched].slice(-STEP).map((id) => ["id", id]);
   try {
-    update(await request(`?${new URLSearchParams([["id", ""], ...only])}`));
+    update(await request(`?${new URLSearchParams(only)}`));
   } catch {
     return; // The marks are saved, and the next one brings the figures up to date.
   }

@@ -28,9 +28,9 @@ async function request(path, data) {
 
 /** Copies what can change from a newer document, and leaves the rest of the page as it is. */
 function update(newer) {
-  const parts = new Map($$("[data-live]", newer).map((part) => [part.dataset.live, part.innerHTML]));
+  const parts = new Map($$("[data-live]", newer).map((part) => [part.dataset.live, part]));
   for (const part of $$("[data-live]")) {
-    const html = parts.get(part.dataset.live);
+    const html = parts.get(part.dataset.live)?.innerHTML;
     if (html !== undefined && html !== part.innerHTML) part.innerHTML = html;
   }
 }
