@@ -41,8 +41,8 @@ _MONTH = (
        INSERT INTO comments (id, body, parent, submission, subreddit, author, created, edited,
            notice, removed, approved, listed, attack, risk, spans, action, why, model)
        SELECT 'c' || n, iif(n % 333 < 2 OR n > :count * 0.9, :body, NULL),
-           iif(n % 10, 'c' || (n - 1), NULL), 'p' || (n / 150), 'changemyview', 'user' || (n % 5000),
-           :now - 30 * 86400.0 * (:count - n) / :count, 0, 0, 0, 0, 1,
+           iif(n % 10, 'c' || (n - 1), NULL), 'p' || (n / 150), 'changemyview',
+           'user' || (n % 5000), :now - 30 * 86400.0 * (:count - n) / :count, 0, 0, 0, 0, 1,
            CASE WHEN n % 333 = 0 THEN :threshold + (1 - :threshold) * n / :count
                 WHEN n % 50 = 0 THEN :threshold * n / :count ELSE 0.01 END,
            iif(n % 20, 0.1, 0.6), iif(n % 333 < 2, :spans, NULL), 'none', 'under_threshold', :model

@@ -25,6 +25,7 @@ from bot.review import marking
 from bot.review.access import Address, Gate
 from bot.review.listing import load_views, matching
 from bot.store import Store
+from bot.store.faults import lasting
 from bot.store.links import new_secret
 from bot.store.marks import text_key
 from models.errors import InputError
@@ -161,8 +162,9 @@ def _guarded_app(gate: Gate) -> Flask:
         return Response(str(error), 422, mimetype="text/plain")
 
     @app.errorhandler(sqlite3.DatabaseError)
-    def wait(error: Exception) -> Response:
-        return Response(f"The database says: {error}.", 503, mimetype="text/plain")
+    def wait(error: sqlite3.DatabaseError) -> Response:
+        fault = lasting(error, "The bot's database") or f"The database says: {error}"
+        return Response(f"{fault}.", 503, mimetype="text/plain")
 
     return app
 

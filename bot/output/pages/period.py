@@ -6,9 +6,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from bot.comment import DAY
+from bot.feedback.workload import HOLE
 from bot.store import Store
-
-_HOLE = 7 * DAY  # a silence this long is a hole between archives, not a quiet subreddit
 
 
 class Period(NamedTuple):
@@ -40,6 +39,6 @@ def period(store: Store, subreddits: Collection[str | None] | None = None) -> Pe
     seconds = sum(
         later - earlier
         for earlier, later in pairwise(moments)
-        if later - earlier < _HOLE and not any(earlier <= gap.since < later for gap in gaps)
+        if later - earlier < HOLE and not any(earlier <= gap.since < later for gap in gaps)
     )
     return Period(comments, moments[0], moments[-1], seconds / DAY)

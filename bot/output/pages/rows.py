@@ -18,7 +18,7 @@ from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
 DEMO_SUBREDDIT = "hominem_demo"  # its comments are model-written, and are not on Reddit
 _KINDS = {"report": "Report", "warn": "Early warning", "none": "No report", "skip": "Skipped"}
-_OUTCOMES = {"landed_on_attack": "Landed on an attack", "no_attack_seen": "No attack followed"}
+_OUTCOMES = {"landed_on_attack": "Landed on an attack", "no_attack_seen": "No later attack known"}
 
 
 class Turn(NamedTuple):

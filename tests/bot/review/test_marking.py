@@ -6,10 +6,12 @@ from contextlib import closing
 import pytest
 from playwright.sync_api import expect
 
+from bot.decision import Decision, Judgement
 from bot.feedback.track_record import load_lessons
+from models.serving.scores import Scores, Span, Word
 from tests.browser import DESKTOP, NARROW, PHONE
 from tests.process import rows, until
-from tests.texts import ATTACK, CALM, GRAVE, HEATED
+from tests.texts import ATTACK, CALM, GRAVE
 
 ON_SCREEN = """part => {
     const { top, bottom } = part.getBoundingClientRect();
@@ -85,17 +87,21 @@ def test_a_key_marks_only_a_comment_that_is_on_screen(open_page, review, bot, re
 def test_a_key_means_the_same_in_every_view(open_page, review, bot, reddit):
     """Each mark is on the shaded turn, and can be found again. Keys outlast a filter."""
     missed = reddit.post(CALM)
-    turns = [reddit.post(HEATED[0], author="ann")]
-    turns.append(reddit.post(HEATED[1], author="bob", parent=turns[0]))
-    turns.append(reddit.post("No, I did not.", author="ann", parent=turns[1]))
+    said = f"{CALM} Twice."
+    turns = [reddit.post(CALM, author="ann")]
+    turns.append(reddit.post(said, author="bob", parent=turns[0]))
+    turns.append(reddit.post(CALM, author="ann", parent=turns[1]))
     bot.poll()
     reddit.notify(missed, 2)
     bot.poll()
-    bot.store._db.execute("DELETE FROM reports")  # in case the weights flag a heated turn
+    chain = tuple(map(bot.store.comments.get(turns).get, turns))
+    trigger = Span(0, 3, "The", 1, ("other",), (Word(0, 3, 1),))
+    heated = Scores(0.1, risk=0.9, trigger=trigger, trigger_turn=1)
+    bot.store.scores.record(Judgement(chain, heated, Decision("none", "warnings_off")), 0, "any")
     page = open_page(review.link())
     page.get_by_role("link", name="Likely to turn").click()
-    shaded = page.locator(".turn:has(mark)")
-    said = shaded.locator(".text").text_content()
+    expect(page.locator(".subject:has(mark) .who")).to_have_text("u/bob")
+    page.keyboard.type("j")
     page.keyboard.type("a")
     saved(page)
     page.get_by_role("link", name="Missed 1").click()
@@ -104,7 +110,7 @@ def test_a_key_means_the_same_in_every_view(open_page, review, bot, reddit):
     page.wait_for_function("() => navigator.locks.request('hominem', () => true)")
     page.keyboard.type("n")
     saved(page)
-    assert stored(bot) == {turns[HEATED.index(said)]: "attack", missed: "fine"}
+    assert stored(bot) == {turns[1]: "attack", missed: "fine"}
     page.reload()
     expect(page.locator("#count")).to_have_text("There are no such cards.")
     page.get_by_role("link", name="Marked 2").click()
