@@ -33,7 +33,7 @@ class World:
         self.reddit.listings["second"], self.reddit.moderated["second"] = [], ["all"]
         self.bot = bot.start(**SETTINGS)
         self.settled = defaultdict(list)  # when moderators dealt with each comment
-        self.written = {}  # when each was last written
+        self.judged = {}  # the words that they last saw
         self.post()
 
     def step(self):
@@ -48,14 +48,12 @@ class World:
     def post(self):
         where = self.rng.choice(list(SUBREDDITS))
         for body in self.rng.choices(BODIES, k=self.rng.choice([1, 2, 9])):
-            name = self.reddit.post(body, link_id=f"t3_{where}", subreddit=SUBREDDITS[where])
-            self.written[name] = self.bot.now
+            self.reddit.post(body, link_id=f"t3_{where}", subreddit=SUBREDDITS[where])
 
     def edit(self):
         for name in self.some_standing():
             if (body := self.rng.choice(BODIES)) != self.reddit.comments[name]["body"]:
                 self.reddit.edit(name, body)
-                self.written[name] = self.bot.now
 
     def settle(self):
         """Approvals are only of words that the bot has read, since Reddit does not date an early
@@ -65,6 +63,7 @@ class World:
             act = self.rng.choice(["remove", "delete", *["approve"] * 3 * unchanged])
             getattr(self.reddit, act)(name)
             self.settled[name].append(self.bot.now)
+            self.judged[name] = read.body
 
     def fail(self):
         fault, only = self.rng.choice(FAULTS), self.rng.choice(["report", "report", "info", ""])
@@ -126,7 +125,7 @@ class World:
         shown, reports = store.scores.edited_after_report(), store.reports.all()
         for name in self.standing():
             thing = self.reddit.comments[name]
-            if GRAVE not in thing["body"] or max([0, *self.settled[name]]) > self.written[name]:
+            if GRAVE not in thing["body"] or self.judged.get(name) == thing["body"]:
                 continue
             if name in self.reddit.reported():
                 assert thing["mod_reports"] or name in shown
