@@ -17,6 +17,7 @@ DEFAULT_FILE = Path("hominem.toml")
 _SLOWEST_POLL = 300  # seconds; the watchdog must hear of a poll well within its 15 minutes
 _Count = Annotated[int, Meta(ge=0)]
 _ATTACK_RULES = {"changemyview": (2, 3)}
+_PASTED = re.compile("[\u00a0\u2018\u2019\u201c\u201d]")
 _SUBREDDIT = re.compile(r"(?:/?r/)?([a-z0-9_]{2,21})/?")
 
 
@@ -121,20 +122,28 @@ def load_config(path: Path | None, models: Sequence[Path] | None = None) -> Conf
 def _read(path: Path | None) -> Config:
     """Read the named file, or else the current folder's hominem.toml if there is one."""
     if path is None and not DEFAULT_FILE.exists():
-        return _settle(Config(), Path())
+        return _tidy(Config(), Path())
     path = path or DEFAULT_FILE
     try:
-        table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
-        return _settle(msgspec.convert(table, Config), path.parent)
+        table = _parse(path.read_text(encoding="utf-8-sig"))
+        return _tidy(msgspec.convert(table, Config), path.parent)
     except OSError as error:
         raise InputError(f"{path}: {error.strerror}") from error
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not UTF-8 text: save it as UTF-8") from error
-    except (tomllib.TOMLDecodeError, msgspec.ValidationError, InputError) as error:
+    except (msgspec.ValidationError, InputError) as error:
         raise InputError(f"{path}: {_in_toml_terms(error)}") from error
 
 
-def _settle(config: Config, folder: Path) -> Config:
+def _parse(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        pasted = ": the file has curly quotes or no-break spaces, so retype that line"
+        raise InputError(f"{error}{pasted * bool(_PASTED.search(text))}") from error
+
+
+def _tidy(config: Config, folder: Path) -> Config:
     """Tidy the names, check the overrides and make the paths absolute."""
     subreddits = _names(config.subreddits)
     overrides = {subreddit_name(name): table for name, table in config.overrides.items()}

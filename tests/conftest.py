@@ -33,7 +33,7 @@ def reddit():
 
 
 class Bot:
-    """The daemon's jobs over real PRAW, SQLite and weights, run by hand on a clock of our own."""
+    """Runs the daemon's jobs by hand, over real PRAW, SQLite and weights, on a clock of its own."""
 
     def __init__(self, reddit, folder, scorer):
         self.reddit, self.folder, self.scorer = reddit, folder, scorer
@@ -78,7 +78,7 @@ class Bot:
         self.poll()
 
     def status(self, **settings):
-        """What `status --json` says of each subreddit."""
+        """Give what `status --json` says of each subreddit."""
         shown = json.loads(self.command("status", "--json", **settings).stdout)
         return {one["name"]: one for one in shown["subreddits"]}
 
@@ -92,7 +92,7 @@ class Bot:
         return any(text.encode() in path.read_bytes() for path in self.folder.glob("hominem.db*"))
 
     def command(self, *arguments, input=None, **settings):
-        """`hominem`, in this process, with a config beside the database."""
+        """Run `hominem` in this process, with a config beside the database."""
         config = write_config(self.folder, self.reddit.account(), **settings)
         arguments = [*map(str, arguments), "--config", str(config)]
         return CliRunner().invoke(app, arguments, input=input, catch_exceptions=False)

@@ -1,4 +1,4 @@
-"""The installed `hominem` command, run as users run it."""
+"""Run the installed `hominem` command as users run it."""
 
 import json
 import os
@@ -63,7 +63,7 @@ def until(condition: Callable[[], object], patience: float = 60) -> None:
 
 
 class Daemon:
-    """`hominem run`, with its log in a file beside the config."""
+    """Runs `hominem run`, with its log in a file beside the config."""
 
     def __init__(
         self, config: Path, *arguments: str, clock_error: float | None = None, **options: Any

@@ -85,13 +85,13 @@ class StandIn:
         self._server.server_close()
 
     def account(self, *, login: bool = True) -> dict[str, Any]:
-        """The [reddit] table of a config."""
+        """Give the [reddit] table of a config."""
         return {"oauth_url": self.url, "reddit_url": self.url} | APP | (LOGIN if login else {})
 
     # What people do on Reddit
 
     def submit(self, title: str, name: str = "post", **fields: Any) -> str:
-        """Its link. Comments go to the submission `post` unless given another `link_id`."""
+        """Post a submission and give its link. Comments go to `post` unless given a `link_id`."""
         self.posts[name] = {
             "id": name,
             "name": f"t3_{name}",

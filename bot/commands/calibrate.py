@@ -17,6 +17,7 @@ from bot.feedback.workload import FEWEST_DAYS, FEWEST_REPORTS, Forecast, Traffic
 from bot.output import terminal
 from bot.replay.replaying import replayed
 from bot.store import Store
+from bot.store.overview import Tally
 from models.errors import InputError
 from models.loading import load_scorer
 from models.serving.folder import LOWEST_THRESHOLD, Card
@@ -73,7 +74,7 @@ def show(
 def calibrate(
     store: Store, config: Config, card: Card, per_day: float, subreddit: str | None
 ) -> Calibration:
-    only = _choose(store.scores.count_by_subreddit(), subreddit)
+    only = _choose(store.overview.tallies(), subreddit)
     rules = config.rules(only)
     gaps = store.subreddits.gaps(only or "")
     seen = traffic(store.scores.oldest_first(only), card.id, rules.reports_per_submission, gaps)
@@ -142,7 +143,10 @@ def advice(found: Calibration) -> str:
     return "\n".join([*lines, *(f"    {line}" for line in found.config)])
 
 
-def _choose(scored: Counter[str | None], asked: str | None) -> str | None:
+def _choose(tallies: Sequence[Tally], asked: str | None) -> str | None:
+    scored: Counter[str | None] = Counter()
+    for tally in tallies:
+        scored[tally.subreddit] += tally.comments
     names = [name for name, _ in scored.most_common() if name]
     if asked and asked not in names:
         raise InputError(f"no comment of r/{asked} has been scored")

@@ -47,7 +47,7 @@ class Delivery:
         }
         with self._store.transaction():
             for report in self._waiting(landed):
-                self._settle(report, "sent")
+                self._conclude(report, "sent")
                 if landed[report.id] != report.reason:  # The comment was edited since.
                     self._store.comments.make_due(report.id)
         return ready
@@ -57,7 +57,7 @@ class Delivery:
         comments = self._store.comments.get(ready)
         for report in self._waiting(ready):
             if why := _pointless(report, comments[report.id], self._now()):
-                self._settle(report, "dropped", why)
+                self._conclude(report, "dropped", why)
             else:
                 self._attempt(report)
 
@@ -65,7 +65,7 @@ class Delivery:
         """Drop what an earlier start left waiting in subreddits that are no longer live."""
         for report in self._store.reports.waiting():
             if report.subreddit not in live:
-                self._settle(report, "dropped", "no_longer_live")
+                self._conclude(report, "dropped", "no_longer_live")
 
     def _waiting(self, ids: Collection[str]) -> list[Report]:
         return [report for report in self._store.reports.waiting() if report.id in ids]
@@ -79,11 +79,11 @@ class Delivery:
         try:
             self._reddit.report(report.id, report.reason or "")
         except Rejected as rejection:
-            self._settle(tried, "failed", str(rejection))
+            self._conclude(tried, "failed", str(rejection))
         else:
-            self._settle(tried, "sent")
+            self._conclude(tried, "sent")
 
-    def _settle(self, report: Report, status: Status, note: str | None = None) -> None:
+    def _conclude(self, report: Report, status: Status, note: str | None = None) -> None:
         self._store.reports.upsert(replace(report, status=status, note=note))
         level = log.error if status == "failed" else log.info
         level(f"report_{status}", comment=report.id, subreddit=report.subreddit, why=note)

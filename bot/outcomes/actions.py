@@ -16,9 +16,9 @@ def notice_actions(store: Store, config: Config) -> list[ModAction]:
     return list(filter(None, read))
 
 
-def actions_by_comment(store: Store, config: Config | None = None) -> dict[str, list[ModAction]]:
+def actions_by_comment(store: Store, config: Config) -> dict[str, list[ModAction]]:
     """List each comment's actions, in the order in which they were stored."""
-    known = [*store.moderation.actions(), *notice_actions(store, config or Config())]
+    known = [*store.moderation.actions(), *notice_actions(store, config)]
     by_comment = defaultdict(list)
     for action in {action.id: action for action in known}.values():
         by_comment[action.comment].append(action)

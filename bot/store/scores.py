@@ -1,6 +1,5 @@
 """Scores as they are stored, and the questions that are asked of them."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 from zlib import crc32
@@ -8,9 +7,9 @@ from zlib import crc32
 import msgspec
 from msgspec.structs import replace
 
-from bot.comment import DAY, Comment
+from bot.comment import Comment
 from bot.decision import EDITED_AFTER_REPORT, Action, Judgement
-from bot.store.tables import AMONG, WITHOUT_TEXT, Tables, as_json
+from bot.store.tables import AMONG, Tables, as_json
 from models.serving.folder import LOWEST_THRESHOLD
 from models.serving.scores import Scores, Span
 
@@ -19,7 +18,6 @@ _SCORED = """SELECT created, attack, submission, model, id, subreddit, grave, se
                  why = 'approved'
              FROM comments LEFT JOIN subreddits ON name = subreddit
              WHERE NOT notice AND coalesce(created >= first_start, 1)"""
-_READABLE = f"body IS NOT NULL AND body NOT IN ({WITHOUT_TEXT}) AND NOT notice"
 
 
 class Scored(NamedTuple):
@@ -136,10 +134,6 @@ class StoredScores(Tables):
         )
         return [Decided(*row) for row in rows]
 
-    def count_by_subreddit(self) -> Counter[str | None]:
-        query = "SELECT subreddit, count(*) FROM comments WHERE attack NOT NULL GROUP BY 1"
-        return Counter(dict(self._db.execute(query)))
-
     def oldest_first(self, subreddit: str | None) -> Iterator[Scored]:
         """List the scores from the bot's first start on. None stands for every subreddit."""
         query = f"{_SCORED} AND attack NOT NULL AND (?1 IS NULL OR subreddit = ?1) ORDER BY 1, id"
@@ -163,26 +157,4 @@ class StoredScores(Tables):
             """SELECT id FROM comments WHERE id IN (SELECT id FROM reports) AND why = ?
                AND coalesce(settled, 0) <= stored AND NOT (approved OR removed) ORDER BY stored""",
             EDITED_AFTER_REPORT,
-        )
-
-    def near_misses(self, above: float, limit: int) -> list[str]:
-        return self._column(
-            f"""SELECT id FROM comments WHERE attack >= ? AND {_READABLE}
-                AND id NOT IN (SELECT id FROM reports) ORDER BY attack DESC LIMIT ?""",
-            above,
-            limit,
-        )
-
-    def likely_to_turn(self, now: float, limit: int) -> list[str]:
-        """The riskiest exchange of each submission in the last day, of those with no report."""
-        return self._column(
-            f"""SELECT id FROM (
-                    SELECT id, max(risk) AS risk FROM comments
-                    WHERE risk >= ? AND created > ? AND {_READABLE}
-                        AND id NOT IN (SELECT id FROM reports WHERE action = 'report')
-                    GROUP BY submission
-                ) ORDER BY risk DESC LIMIT ?""",
-            LIKELY_TO_TURN,
-            now - DAY,
-            limit,
         )

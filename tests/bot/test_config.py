@@ -17,7 +17,7 @@ def load(tmp_path, text, encoding="utf-8"):
 
 
 def test_the_example_shows_every_key_at_its_default():
-    """So that it can serve as the reference."""
+    """The example config can serve as the reference for every key."""
     example, default = load_config(EXAMPLE), Config()
     for key in Config.__struct_fields__:
         assert re.search(rf"(?m)^(# )?\[?{key}\b", EXAMPLE.read_text()), key
@@ -38,12 +38,14 @@ def test_the_example_shows_every_key_at_its_default():
         ("[reddit]\npassword = 1234", "`reddit.password`"),
         ("[reddit]\n\npassword = 1234abc", "line 3"),
         ("[reddit]\ndry_run = false", "unknown key `dry_run`"),
+        ("[reddit]\npassword = “1234”", "curly quotes"),
+        ("dry_run =\u00a0false", "no-break spaces"),
         ("[overrides.typo]\ndry_run = true", "[overrides.typo]"),
         ('subreddits = ["ab"]\n[overrides.ab]\nmodel = "x"', "unknown key `model`"),
     ],
 )
 def test_a_mistake_is_named_in_one_line(tmp_path, text, named):
-    """With the file, and never with a secret's value."""
+    """The message names the file and the mistake, and never a secret's value."""
     with pytest.raises(InputError) as error:
         load(tmp_path, text)
     [line] = str(error.value).splitlines()
@@ -61,7 +63,7 @@ def test_as_windows_saves_it(tmp_path):
 
 
 def test_the_database_lies_beside_the_config_or_in_the_state_folder(tmp_path, monkeypatch):
-    """Wherever the command is run from."""
+    """The database's place does not depend on where the command is run."""
     assert load(tmp_path, "").database == str(tmp_path / "hominem.db")
     monkeypatch.setenv("STATE_DIRECTORY", "/var/lib/hominem")
     assert load(tmp_path, "").database == "/var/lib/hominem/hominem.db"

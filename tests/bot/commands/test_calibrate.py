@@ -31,7 +31,7 @@ def hourly(scores, start=0, model="w", submission=None):
 
 @given(st.lists(st.floats(0.05, 1), min_size=2, max_size=60), st.floats(0.01, 40))
 def test_the_threshold_comes_as_near_as_any_could(scores, per_day):
-    """Equal scores and scores a hair from 1 included, and it is valid in a config."""
+    """The threshold is the nearest and is valid, even among equal scores or those close to 1."""
     seen = traffic(hourly(scores), "w", 10)
 
     def error(threshold):
@@ -43,7 +43,7 @@ def test_the_threshold_comes_as_near_as_any_could(scores, per_day):
 
 
 def test_only_time_that_these_weights_observed_counts():
-    """Not a hole between archives, a gap in the listing, or the days of other weights."""
+    """Holes between archives, gaps in the listing and days of other weights do not count."""
     day = [0.5] * 25
     scored = [
         *hourly(day, model="older"),
@@ -72,7 +72,7 @@ def test_the_interval_holds_in_bursty_traffic():
 
 
 def test_later_traffic_gives_the_number_asked_for(bot):
-    """From an archive, through the printed config lines, to a replay of the following week."""
+    """The printed config lines give the workload asked for in a replay of the following week."""
     bodies = random.Random(1).choices(written_bodies(150), k=14 * 100)
     things = [
         {"id": f"c{n}", "body": body, "created_utc": 1.7e9 + n * DAY / 100}

@@ -13,7 +13,7 @@ def link(name):
 
 
 def test_a_decision_on_record_is_explained_without_asking_reddit(bot, reddit):
-    """With the rule that decided, the highlight, and what moderators did."""
+    """`check` shows the rule that decided, the highlight, and what moderators did."""
     bot.start(reports_per_day=1)
     sent, held, calm = map(reddit.post, (ATTACK, ATTACK, CALM))
     bot.poll()

@@ -1,4 +1,4 @@
-"""Nothing twice, nothing lost."""
+"""No report is sent twice, and none is lost."""
 
 from contextlib import suppress
 
@@ -11,7 +11,7 @@ from tests.texts import ATTACK, CALM
 
 
 def failing(bot, reddit, fault):
-    """An attack whose first report meets `fault`, as will later ones until it is lifted."""
+    """Post an attack whose report meets `fault`, as later ones will until it is lifted."""
     bot.start()
     name = reddit.post(ATTACK)
     reddit.fault = lambda _, path: fault if path == "/api/report" else None
@@ -23,7 +23,7 @@ def failing(bot, reddit, fault):
 
 @pytest.mark.parametrize("fault", [Fault(500, landed=True), Fault(None, landed=True)])
 def test_a_report_that_landed_unanswered_is_not_sent_again(bot, reddit, fault):
-    """Neither by PRAW nor after a restart."""
+    """Neither PRAW nor a restart repeats a report that Reddit has taken."""
     name = failing(bot, reddit, fault)
     bot.start().poll(60)
     bot.poll(3600)
@@ -42,7 +42,7 @@ def test_a_report_that_landed_unanswered_is_not_sent_again(bot, reddit, fault):
     ],
 )
 def test_a_failed_report_is_filed_later(bot, reddit, fault):
-    """After a wait, and across a restart."""
+    """A report that failed is filed after a wait, even across a restart."""
     name = failing(bot, reddit, fault)
     reddit.fault = lambda *_: None
     bot.start().poll(1)
@@ -110,7 +110,7 @@ def test_a_rejected_report_does_not_block_the_next(bot, reddit):
     ],
 )
 def test_a_pointless_report_is_dropped_and_recorded(bot, reddit, act, why):
-    """Someone acted while it waited."""
+    """A report is dropped if someone acts on its comment while it waits."""
     name = failing(bot, reddit, Fault(503))
     reddit.fault = lambda *_: None
     act(reddit, name)
@@ -120,7 +120,7 @@ def test_a_pointless_report_is_dropped_and_recorded(bot, reddit, act, why):
 
 
 def test_waiting_reports_count_against_the_budget(bot, reddit):
-    """Otherwise a long outage would end in two days' reports at once."""
+    """A long outage does not end in two days' reports at once."""
     first = failing(bot, reddit, Fault(429))
     reddit.fault = lambda *_: None
     bot.now += DAY + 60
@@ -130,7 +130,7 @@ def test_waiting_reports_count_against_the_budget(bot, reddit):
 
 
 def test_going_live_sends_no_old_decisions(bot, reddit):
-    """Nor do they use up the live budget."""
+    """A dry-run's decisions are never sent, and do not use up the live budget."""
     bot.start(dry_run=True)
     reddit.post(ATTACK)
     bot.poll()
@@ -142,7 +142,7 @@ def test_going_live_sends_no_old_decisions(bot, reddit):
 
 
 def test_going_back_to_dry_run_sends_nothing_that_was_waiting(bot, reddit):
-    """Not even when it goes live again."""
+    """A report that was waiting is dropped, and stays so when the bot goes live again."""
     name = failing(bot, reddit, Fault(503))
     reddit.fault = lambda *_: None
     bot.start(dry_run=True).poll(60)

@@ -1,5 +1,7 @@
 """No edit hides an attack: it is reported, or shown to moderators if Reddit takes no report."""
 
+import json
+
 import pytest
 
 from bot.comment import DAY
@@ -87,6 +89,22 @@ def test_a_dismissed_comment_that_is_edited_into_an_attack_is_shown(
     reddit.approve(name)
     bot.look()
     assert shown(bot) == []
+
+
+def test_check_does_not_call_the_new_words_approved(bot, reddit):
+    """It names the rule, and says that the approval came first."""
+    bot.start()
+    name = reddit.post(ATTACK)
+    bot.poll()
+    reddit.approve(name)
+    bot.hear(600)
+    reddit.edit(name, GRAVE)
+    bot.poll()
+    link = f"https://www.reddit.com/comments/post/_/{name}/"
+    text = bot.command("check", link).stdout
+    assert "EDITED INTO AN ATTACK" in text and "approved before the edit" in text
+    row = json.loads(bot.command("check", link, "--json").stdout)
+    assert (row["why"], row["grave"]) == ("edited_after_report", True)
 
 
 def test_an_edit_after_a_report_that_landed_unanswered_is_shown(bot, reddit):

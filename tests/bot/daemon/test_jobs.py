@@ -161,7 +161,7 @@ def test_a_comment_first_met_as_a_parent_is_scored_once_listed(bot, reddit):
 
 
 def test_a_repeated_attack_is_reported_once(bot, reddit):
-    """Not again after hundreds of others, a restart, or a month."""
+    """An attack is not reported again after hundreds of other comments, a restart, or a month."""
     bot.start()
     attack = reddit.post(ATTACK)
     bot.poll()
@@ -234,7 +234,7 @@ def test_parents_that_stay_out_of_reach_do_not_stop_the_scoring(bot, reddit):
     ],
 )
 def test_who_and_what_is_passed_over(bot, reddit, fields, why):
-    """Bots, notices, removals and listed users are. Another's report is not taken for ours."""
+    """Bots, notices, removals and listed users are passed over, but not names that end in Bot."""
     bot.start(ignore_users=["u/trusted"], bots=["/u/our_helper"])
     name = reddit.post(ATTACK, **fields)
     bot.poll()
@@ -274,7 +274,7 @@ def test_malformed_comments_are_passed(bot, reddit):
 
 
 def test_budgets_hold_back_and_reopen_after_a_day(bot, reddit):
-    """At most 10 in a submission and 50 in all, in any 24 hours. The rest waits for a day."""
+    """Any 24 hours have at most 10 reports in a submission and 50 in all. The rest is held."""
     bot.start()
     for link in range(6):
         for _ in range(11):
@@ -348,7 +348,7 @@ def test_going_live_needs_a_moderator(bot, reddit):
 
 
 def test_lost_rights_stop_the_reports(bot, reddit):
-    """From the next check on, and until they are back."""
+    """Nothing is reported from the check that finds the rights gone until they are back."""
     bot.start()
     rights = reddit.moderated.pop("changemyview")
     attack = reddit.post(ATTACK)
@@ -398,7 +398,7 @@ def test_a_first_start_that_a_fast_clock_recorded_is_put_right(bot, reddit):
 
 
 def test_an_unmarked_edit_is_caught_by_the_second_look(bot, reddit):
-    """Even without moderator rights, and after the comment has left the first page."""
+    """An early edit is caught without moderator rights, and beyond the first page."""
     bot.start(login=False, dry_run=True)
     name = reddit.post(CALM)
     for _ in range(150):
@@ -415,7 +415,7 @@ def test_an_unmarked_edit_is_caught_by_the_second_look(bot, reddit):
 
 
 def test_late_edits_are_caught_through_the_edited_queue(bot, reddit):
-    """So are a second edit, one after approval, and those of comments long let go. Once each."""
+    """A second edit, one after approval and one of a comment long let go are each reported once."""
     bot.start()
     twice, approved, old, forgotten = (reddit.post(CALM) for _ in range(4))
     for _ in range(150):

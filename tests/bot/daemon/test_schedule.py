@@ -30,7 +30,7 @@ def following(daemon):
 
 
 def test_dry_run_logs_and_stores_but_never_writes(config, reddit, tmp_path):
-    """On any subreddit, with read-only credentials, whatever dry_run says."""
+    """A subreddit that the config does not name is a dry-run, and needs no login."""
     reddit.listings["elsewhere"] = []
     with Daemon(config(login=False, dry_run=False), "--subreddit", "r/Elsewhere") as daemon:
         following(daemon)
@@ -42,7 +42,7 @@ def test_dry_run_logs_and_stores_but_never_writes(config, reddit, tmp_path):
 
 
 def test_the_dry_run_flag_overrides_a_live_config(config, reddit):
-    """Even for a moderator."""
+    """`--dry-run` files nothing, even with a moderator's account."""
     with Daemon(config(dry_run=False), "--dry-run") as daemon:
         following(daemon)
         reddit.post(ATTACK)
@@ -51,7 +51,7 @@ def test_the_dry_run_flag_overrides_a_live_config(config, reddit):
 
 
 def test_the_example_config_works_as_it_is(reddit, tmp_path):
-    """With credentials from PRAW's environment variables, and the stand-in from praw.ini."""
+    """The example runs with credentials from PRAW's environment variables and praw.ini."""
     shutil.copy(
         Path(__file__).parents[3] / "config.example.toml", path := tmp_path / "hominem.toml"
     )
@@ -65,7 +65,7 @@ def test_the_example_config_works_as_it_is(reddit, tmp_path):
 
 
 def test_live_it_reports_tells_systemd_and_shows_its_status(config, reddit, tmp_path):
-    """Then SIGTERM ends it cleanly, and `status` notices once it has been silent."""
+    """A live daemon files reports until SIGTERM, and `status` notices once it has gone silent."""
     path = config(dry_run=False, reports_per_day=1)
     with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as systemd:
         systemd.bind(address := f"\0hominem-{reddit.url}")
@@ -145,7 +145,7 @@ def test_what_no_restart_cures_is_one_line_and_exit_2(config, reddit, account, s
 
 
 def test_doctor_passes_a_good_setup_and_changes_nothing(config, reddit, tmp_path):
-    """No database and no report."""
+    """`doctor` creates no database and files no report."""
     result = hominem("doctor", "--config", config(dry_run=False))
     assert result.returncode == 0
     assert [line.split()[1] for line in result.stdout.splitlines()] == [
@@ -198,7 +198,7 @@ def test_a_wrong_clock_loses_nothing_however_it_is_set(config, reddit):
 
 
 def test_damage_that_comes_while_it_runs_ends_the_daemon_with_one_line(config, reddit, tmp_path):
-    """No restart would cure it."""
+    """A damaged database gives exit status 2, since no restart would cure it."""
     with Daemon(config()) as daemon:
         following(daemon)
         with closing(sqlite3.connect(tmp_path / "hominem.db", timeout=30)) as database:
@@ -213,7 +213,7 @@ def test_damage_that_comes_while_it_runs_ends_the_daemon_with_one_line(config, r
 
 
 def test_a_rate_limit_pauses_every_request(config, reddit):
-    """For as long as Reddit asks."""
+    """No request is made for as long as Reddit asks."""
     times = []
 
     def limit_once(method, path):

@@ -28,7 +28,7 @@ def test_the_words_come_first_and_then_their_kind():
 
 
 def test_a_long_span_is_cut_at_words_around_the_attention():
-    """Not merely after its opening."""
+    """A cut keeps the words with the most attention, wherever in the span they stand."""
     quote = attack_reason(span("filler " * 30 + "dimwit" + " filler" * 30, peak="dimwit")).split(
         '"'
     )[1]
@@ -43,7 +43,7 @@ def test_a_cut_leaves_no_word_dangling():
 
 
 def test_a_word_longer_than_the_line_is_cut(scorer):
-    """Through the real model, with emoji and line breaks around it."""
+    """A huge word among emoji and line breaks still gives a reason that fits."""
     body = "You are a\nstupid 😀😀\n" + "idiot" * 60 + " and a moron"
     reason = attack_reason(scorer.score([[body]])[0].spans[0])
     assert len(reason) <= 100
@@ -53,7 +53,7 @@ def test_a_word_longer_than_the_line_is_cut(scorer):
 
 @given(st.lists(st.text(min_size=1, max_size=90) | st.sampled_from(["\x1b[2J", "\u202e", "\n"])))
 def test_any_text_gives_one_safe_line(words):
-    """No escapes, line breaks or reordering marks, counted as Reddit might count."""
+    """A reason has no escapes, line breaks or reordering marks, and fits however Reddit counts."""
     for reason in (
         attack_reason(span(" ".join(["x", *words]))),
         warning_reason(span(" ".join([*words, "x"]), "reinterpreting")),

@@ -56,7 +56,7 @@ def test_no_report_is_lost_for_a_title_that_cannot_be_fetched(bot, reddit, fault
 
 
 def test_a_title_goes_when_its_author_deletes_it_or_with_its_last_flag(bot, reddit):
-    """Really gone from the file, and its author's name is never in it."""
+    """The title is really gone from the file, and its author's name is never in it."""
     for name, title in (("kept", MILD), ("deleted", FIERCE)):
         reddit.submit(title, name, author="the_poster")
         reddit.post(ATTACK, link_id=f"t3_{name}")
@@ -71,7 +71,7 @@ def test_a_title_goes_when_its_author_deletes_it_or_with_its_last_flag(bot, redd
 
 
 def test_replay_and_check_give_the_same_ratings(bot):
-    """In JSON, on the terminal and on the page; given `-`, for one title a line."""
+    """The ratings agree in JSON, on the terminal, on the page and for titles on standard input."""
     lines = f"\ufeff{MILD}\r\n\r\n{FIERCE}\r\n".encode()
     rated = bot.command("check", "--title", "-", "--json", input=lines).stdout
     mild, fierce = map(json.loads, rated.splitlines())
@@ -93,6 +93,6 @@ def test_replay_and_check_give_the_same_ratings(bot):
     [(b" \n", "no title"), (MILD.encode("utf-16"), "UTF-8"), (b"A\n" + b"x" * 9999, "line 2")],
 )
 def test_what_is_no_list_of_titles_is_refused(bot, lines, cause):
-    """With the cause."""
+    """The refusal names its cause."""
     with pytest.raises(InputError, match=cause):
         bot.command("check", "--title", "-", input=lines)

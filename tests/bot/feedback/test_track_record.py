@@ -59,7 +59,7 @@ def take_down(reddit, name, rule):
     ],
 )
 def test_a_notice_gives_the_rules_that_it_removes_under(notice, rules):
-    """In old wording and new, and not those that it merely mentions or quotes."""
+    """Rules are read in old wording and new, but not where they are merely mentioned or quoted."""
     assert cited_rules(notice) == rules
 
 
@@ -176,7 +176,7 @@ def test_naming_a_bot_takes_back_its_past_verdicts(bot, reddit):
 
 
 def test_removals_that_the_bot_missed_are_counted(bot, reddit):
-    """Those under the rules that count, held back or not, and of comments that it could read."""
+    """A miss is a readable comment, held back or not, that was removed under a rule that counts."""
     earlier = reddit.post(CALM)
     bot.now += 1
     bot.start(reports_per_day=1)
@@ -271,7 +271,7 @@ def test_the_mod_log_is_caught_up_with_and_then_costs_one_request(bot, reddit):
 
 
 def test_only_peoples_verdicts_are_lessons(bot, reddit):
-    """Not the bot's own reports, nor a text that was edited since. A mark beats the mod log."""
+    """Neither a bare report nor a text edited since is a lesson. A mark beats the mod log."""
     bot.start(dry_run=True)
     texts = [f"{ATTACK} ({n})" for n in range(5)] + [CALM, f"{CALM} (1)"]
     upheld, dismissed, _unknown, overruled, edited, missed, _left = map(reddit.post, texts)
@@ -294,7 +294,7 @@ def test_only_peoples_verdicts_are_lessons(bot, reddit):
 
 
 def test_judged_text_is_kept_thirty_days_unless_its_author_deletes_it(bot, reddit):
-    """As flagged text is. No moderator's name outlasts the notices."""
+    """Judged text is kept as flagged text is, and no moderator's name outlasts the notices."""
     bot.start(dry_run=True)
     missed, marked, deleted, other = (reddit.post(f"Ferry {n} runs.") for n in range(4))
     bot.poll()
@@ -315,7 +315,7 @@ def test_judged_text_is_kept_thirty_days_unless_its_author_deletes_it(bot, reddi
 
 
 def test_it_says_when_new_weights_outdate_a_threshold(bot, reddit, monkeypatch, capsys):
-    """In the log, `status` and `doctor`, until the threshold is chosen afresh."""
+    """The log, `status` and `doctor` say so until the threshold is chosen afresh."""
     shipped = bot.scorer.card
     monkeypatch.setattr(bot.scorer, "card", replace(shipped, id="older"))
     bot.start(attack_threshold=0.9)

@@ -21,7 +21,7 @@ CONFIG = Config(
 
 
 def flame_wars(seed):
-    """Six days of attacks in two subreddits, some of which draw a removal notice."""
+    """Write six days of attacks in two subreddits, some of which draw a removal notice."""
     rng, things = random.Random(seed), []
     for n in range(350):
         posted, submission = 1.7e9 + rng.uniform(0, 6 * DAY), rng.randrange(6)

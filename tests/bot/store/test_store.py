@@ -13,7 +13,7 @@ from tests.texts import ATTACK, CALM, HEATED, INSULT
 
 
 def test_text_goes_after_three_days_or_thirty_if_flagged(bot, reddit):
-    """Really gone from the file, though Reddit still lists it."""
+    """Old text is really gone from the file, though Reddit still lists it."""
     bot.start()
     reddit.post(CALM, author="quiet_name")
     reddit.post(ATTACK, author="loud_name")
@@ -38,7 +38,7 @@ def test_text_goes_after_three_days_or_thirty_if_flagged(bot, reddit):
     ],
 )
 def test_what_authors_delete_goes_within_a_day(bot, reddit, act, gone):
-    """A comment, an account or the words alone: from the reason and the spans too."""
+    """A deleted comment, account or phrase goes from the reason and the spans too."""
     bot.start()
     name = reddit.post(ATTACK, author="loud_name")
     bot.poll()
@@ -52,7 +52,7 @@ def test_what_authors_delete_goes_within_a_day(bot, reddit, act, gone):
 
 
 def test_a_warning_forgets_the_words_of_a_deleted_earlier_turn(bot, reddit):
-    """They stand in another comment's reason."""
+    """Deleted words go from the reason of a warning on another comment."""
     bot.start(warning_threshold=0.05, attack_threshold=1)
     first = reddit.post(HEATED[0], author="ann")
     reddit.post("No.", author="ann", parent=reddit.post("Yes.", parent=first, author="bob"))
@@ -97,13 +97,13 @@ def test_a_full_disk_loses_nothing(bot, reddit):
 
 
 def test_only_its_owner_can_read_a_new_database(tmp_path):
-    """Whatever the umask."""
+    """A new database is private whatever the umask."""
     Store.open(tmp_path / "new.db")
     assert (tmp_path / "new.db").stat().st_mode & 0o777 == 0o600
 
 
 def test_files_that_are_not_ours_are_refused_untouched(tmp_path):
-    """Another program's database, a newer hominem's, and no database at all."""
+    """Another program's database, a newer hominem's and a text file are all refused."""
     Store.open(tmp_path / "newer.db")
     for name, statement in {
         "other.db": "CREATE TABLE notes (text)",
