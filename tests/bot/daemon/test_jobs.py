@@ -293,7 +293,7 @@ def test_budgets_hold_back_and_reopen_after_a_day(bot, reddit):
 
 def test_warnings_need_two_people_and_come_once(bot, reddit):
     """A crowd gets none, a pair gets one, and the day has three, apart from reports."""
-    bot.start(warning_threshold=0.5, attack_threshold=1, reports_per_day=0)
+    bot.start(early_warnings=True, warning_threshold=0.5, attack_threshold=1, reports_per_day=0)
     crowd = exchange(reddit, ("ann", "bob", "cat"), link_id="t3_crowd")
     first = exchange(reddit)
     again = reddit.post(HEATED[0], parent=first, author="bob")

@@ -209,7 +209,7 @@ def test_an_approval_from_before_the_report_does_not_dismiss_it(bot, reddit):
 
 def test_a_warning_is_judged_by_whether_an_attack_followed(bot, reddit):
     """A warning is counted apart from the reports, and says so if it landed on an attack."""
-    bot.start(warning_threshold=0.05, attack_threshold=1)
+    bot.start(early_warnings=True, warning_threshold=0.05, attack_threshold=1)
     warned = []
     for link in ("t3_one", "t3_two"):
         parent = None

@@ -53,7 +53,7 @@ def test_what_authors_delete_goes_within_a_day(bot, reddit, act, gone):
 
 def test_a_warning_forgets_the_words_of_a_deleted_earlier_turn(bot, reddit):
     """Deleted words go from the reason of a warning on another comment."""
-    bot.start(warning_threshold=0.05, attack_threshold=1)
+    bot.start(early_warnings=True, warning_threshold=0.05, attack_threshold=1)
     first = reddit.post(HEATED[0], author="ann")
     reddit.post("No.", author="ann", parent=reddit.post("Yes.", parent=first, author="bob"))
     bot.poll()
