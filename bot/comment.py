@@ -2,6 +2,7 @@
 
 import re
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
 import msgspec
 
@@ -125,7 +126,8 @@ class Fields(msgspec.Struct, kw_only=True):
 
     @property
     def _subreddit(self) -> str | None:
-        return (self.subreddit or "").lower().strip("/").removeprefix("r/") or None
+        name = normalize("NFKC", self.subreddit or "").lower()
+        return name.strip("/.").removeprefix("r/") or None
 
 
 def person(author: str | None) -> str | None:

@@ -1,13 +1,19 @@
-"""Work out once, for all records with the same columns, which column holds what."""
+"""Put a record under Reddit's keys. Which column holds what is worked out once for its kind."""
 
+import re
 from collections import defaultdict
 from functools import lru_cache
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bot.archive.hints import Named
-from bot.archive.spellings import EXPORTERS, NESTS, is_detail, meaning, plain
+from bot.archive.ids import Record
+from bot.archive.spellings import EXPORTERS, NESTS, NOTHING, is_detail, meaning, plain
+from bot.archive.times import CLOCK
 
+LIST_IN_CELL = re.compile(r"\[[\"'{\]]")
+_COUNT = re.compile(r"[\d.,]*k?(?: comments?)?|\[\w+\(.*")  # or a list of PRAW's own objects
+_DEEPEST_DETAIL = 3
 # In a row that holds both a post and a comment on it, the bare names are the post's.
 _POSTS = {"id": "link_id", "author": "link_author", "title": "link_title", "created_utc": None}
 
@@ -18,6 +24,35 @@ class Layout(NamedTuple):
     nests: list[str]  # columns that may hold further records
     unused: tuple[str, ...]
     named: tuple[str, ...]  # the keys whose column the user has named, and which is here
+
+
+def respelt(source: dict[str, Any], named: Named) -> tuple[Record, Layout]:
+    """Give the record with None for whatever means nothing, and always with a `body`."""
+    layout = layout_of(tuple(source), named)
+    for _ in range(_DEEPEST_DETAIL):
+        if not (details := [name for name in layout.details if type(source[name]) is dict]):
+            break
+        source = dict(source)
+        for name in details:
+            source |= {f"{name}.{key}": value for key, value in source.pop(name).items()}
+        layout = layout_of(tuple(source), named)
+    record: Record = {}
+    for key, names in layout.columns.items():
+        for name in names:
+            value = source[name]
+            if type(value) is str and key != "body":
+                value = value.strip()
+                value = None if value in NOTHING and (key != "id" or not value) else value
+            record[key] = value
+            if value is not None:
+                break
+    if type(time := record.get("created_utc")) is str and CLOCK.fullmatch(time):
+        record["created_utc"] = f"{source[layout.columns['created_utc'][-1]]} {time}"
+    if record.get("title") == "Comment":  # some scripts write the type in place of a title
+        record.update(title=None, type="comment")
+    if record.get("body") is None:
+        record["body"] = _other_text(record)
+    return record, layout
 
 
 @lru_cache(1024)
@@ -62,3 +97,11 @@ def _guessed(names: list[str]) -> dict[str, list[str]]:
             if (some := bare.pop(key, None)) and of_post:
                 bare[of_post] += some
     return {**bare, **own}
+
+
+def _other_text(record: Record) -> object:
+    """Find a comment's text under a name that is usually a list's, or a post's."""
+    text = record.get("comments")
+    if isinstance(text, str) and not (_COUNT.fullmatch(text) or LIST_IN_CELL.match(text)):
+        return text
+    return record.get("selftext") if record.get("id") and "title" not in record else None

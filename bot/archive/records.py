@@ -1,8 +1,8 @@
 """Turn the records of one file into comments, posts, and what else the file knows of them."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from typing import Literal
 
 from msgspec.structs import replace
@@ -18,7 +18,6 @@ from bot.comment import LONGEST_BODY, Fields, Label, Title
 from bot.store.spooling.things import Columns, Fate, Thing
 
 _LONGEST_ID = 200
-_POINT_ZERO = re.compile(r"[.,]0+$")
 _YES = {"true", "1", "yes", "y"}
 _NO = {"false", "0", "no", "n"}
 _LABELS: dict[str, Label] = {
@@ -63,7 +62,7 @@ class _Reading:
         for key, (line, value) in self._first_unread.items():
             more = f" ({self._unread[key] - 1:,} more like it)" * (self._unread[key] > 1)
             self._stream.complain(f"the `{key}` is {value!r:.40}{more}: {_ADVICE[key]}", line)
-        yield self._walk.columns()
+        yield self._walk.finish()
 
     def _post(self, record: Record) -> Iterator[Thing]:
         post = _post_fields(record, record["id"], record["title"], record.get("author")).post()
@@ -124,11 +123,9 @@ class _Reading:
     def _rating(self, record: Record, key: str) -> float | None:
         if (given := record.get(key)) is None:
             return None
-        try:
+        with suppress(ValueError):
             if 0 <= (rating := float(str(given).replace(",", "."))) <= 2:
                 return rating
-        except ValueError:
-            pass
         self._note_unread(key, given)
         return None
 
@@ -198,7 +195,12 @@ def _name(value: object) -> str | None:
 
 
 def _word(value: object) -> str:
-    return _POINT_ZERO.sub("", str(value).lower()).replace("_", " ").replace("-", " ")
+    """Give one spelling to a keyword, and to a number such as 1.0 or 1E+00."""
+    text = str(value).lower()
+    if text[:1].isdecimal():
+        with suppress(ValueError):
+            return f"{float(text.replace(',', '.')):g}"
+    return text.replace("_", " ").replace("-", " ").removesuffix(".")
 
 
 def _is_yes(value: object) -> bool:

@@ -6,6 +6,9 @@ an inner object count under its name: `author.name` is `author_name`.
 
 import re
 from functools import lru_cache
+from typing import Literal
+
+Kind = Literal["comment", "post", "other"]
 
 # Each key with its other names, the likeliest first.
 SPELLINGS = {
@@ -69,26 +72,15 @@ EXPORTERS = {
     },
 }  # fmt: skip
 # What a `type` calls a record. Those that are neither comments nor posts are passed over.
-TYPES = {
-    **dict.fromkeys(["comment", "comments", "reply", "t1"], "comment"),
-    **dict.fromkeys(["post", "posts", "submission", "t3"], "post"),
-    **dict.fromkeys(["more", "community", "subreddit", "user", "redditor", "t2", "t5"], "other"),
-}
+TYPES: dict[str, Kind] = {
+    "comment": "comment", "comments": "comment", "reply": "comment", "t1": "comment",
+    "post": "post", "posts": "post", "submission": "post", "t3": "post",
+    "more": "other", "community": "other", "subreddit": "other", "t5": "other",
+    "user": "other", "redditor": "other", "t2": "other",
+}  # fmt: skip
 NOTHING = {
-    "",
-    "null",
-    "NULL",
-    "None",
-    "nan",
-    "NaN",
-    "NaT",
-    "NA",
-    "N/A",
-    "n/a",
-    "#N/A",
-    "<NA>",
-    "\\N",
-}
+    "", "null", "NULL", "None", "nan", "NaN", "NaT", "NA", "N/A", "n/a", "#N/A", "<NA>", "\\N",
+}  # fmt: skip
 PLACEHOLDERS = {
     **dict.fromkeys(["[deleted]", "[deleted by user]"], "[deleted]"),
     **dict.fromkeys(["[removed]", "[unavailable]", "[ removed by moderator ]"], "[removed]"),
@@ -99,7 +91,9 @@ _DETAILS = re.compile(
 )
 # The names under which a comment or a post may hold more records. A wrapper may under any.
 NESTS = re.compile(
-    r"(?i)data|.*(children|comments|replies|responses|answers|messages|discussion|thread|tree).*"
+    r"data|items|results|posts|submissions"
+    r"|.*(children|comments|replies|responses|answers|messages|discussion|thread|tree).*",
+    re.IGNORECASE,
 )
 
 _OF_COMMENT = re.compile(r"^(?:comments?|reply|cmt)(?=.)")

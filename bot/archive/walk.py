@@ -1,24 +1,23 @@
-"""Find the records in a value, however deep they lie, and put each under Reddit's keys."""
+"""Find the comments and posts in a value, however deep they lie."""
 
 import ast
+import json
 import re
-from collections.abc import Iterator
-from typing import Any, Literal, NamedTuple
+import warnings
+from collections.abc import Collection, Iterator
+from typing import Any, NamedTuple
 
 from bot.archive.hints import Named
-from bot.archive.ids import Record, identify, is_counter, post_id, row_id
-from bot.archive.layout import Layout, layout_of
-from bot.archive.spellings import NOTHING, TYPES
+from bot.archive.ids import Record, identify, post_id, row_id
+from bot.archive.kinds import kind_of
+from bot.archive.layout import LIST_IN_CELL, Layout, respelt
+from bot.archive.spellings import Kind
 from bot.archive.stream import Stream
-from bot.archive.times import CLOCK
 from bot.store.spooling.things import Columns
 from models.text.surrogates import mended
 
-Kind = Literal["comment", "post"]
-
 _INHERITED = ("link_id", "link_title", "link_author", "subreddit", "parent_id")
-_NO_TEXT = re.compile(r"\[[\"'{\]].*|[\d.,]*k?( comments?)?", re.DOTALL)  # a list, or a count
-_DEEPEST_DETAIL = 3
+_MOST_NAMES = 12  # in a message
 
 
 class Unfinished(dict[str, Any]):
@@ -28,7 +27,7 @@ class Unfinished(dict[str, Any]):
 class _Place(NamedTuple):
     above: Record  # what the records around it tell
     expected: bool  # only records stand here, so anything else is complained of
-    key: str | None = None  # that it stands under, which may be its id
+    key: str = ""  # that it stands under, which may be its id
 
 
 class Walk:
@@ -37,17 +36,14 @@ class Walk:
     def __init__(self, stream: Stream, named: Named) -> None:
         self._stream = stream
         self._named = named
-        self._columns: set[Columns] = set()
+        self._found: set[str] = set()  # of the keys that are named
+        self._unused: set[tuple[str, ...]] = set()  # by each kind of record so far
+        self._strays: set[str] = set()  # unknown names with prose under them, outside any record
         self._comments = 0
         self._had_ids = False
 
-    def columns(self) -> Columns:
-        """Say what the file's records have left unused so far, and what they had as named."""
-        unused = {name for one in self._columns for name in one.unused}
-        named = {key for one in self._columns for key in one.named}
-        return Columns(tuple(sorted(unused)), tuple(named))
-
     def records(self, value: object) -> Iterator[tuple[Kind, Record]]:
+        """Give each record under Reddit's keys, with what those around it tell of it."""
         pending = [(value, _Place({}, expected=True))]
         while pending:
             value, place = pending.pop()
@@ -55,63 +51,66 @@ class Walk:
                 pending += [(member, place) for member in reversed(value)]
                 continue
             if not isinstance(value, dict):
-                if place.expected and not place.above:
+                if not place.above:
                     self._stream.complain("not a JSON object")
                 continue
-            record, layout = self._respelt(value, place)
-            nests = {name: nest for name in layout.nests if (nest := _nest(value.get(name)))}
-            kind = _kind(record, bool(nests))
+            record, layout = self._placed(value, place)
+            nests = {name: nest for name in layout.nests if (nest := self._nest(value.get(name)))}
+            kind = kind_of(record, has_replies=bool(nests))
             if kind == "post":
                 _as_post(record)
-            if not isinstance(value, Unfinished):
-                if kind or (record.get("author") and record.get("id")):
-                    self._columns.add(Columns(layout.unused, layout.named))
-                if kind == "post" or (kind and self._keeps(record, nested=bool(place.above))):
+            if kind is None:
+                self._pass_over(record, value, layout, place)
+            elif kind != "other" and not isinstance(value, Unfinished):
+                self._unused.add(layout.unused)
+                if kind == "post" or self._keeps(record, nested=bool(place.above)):
                     yield kind, record
-                elif not kind and place.expected and _is_bodiless(record, value, layout):
-                    self._complain_of_text(layout)
-            wraps = kind is None or (kind == "post" and "title" not in layout.columns)
+            wraps = kind is None or (kind != "comment" and "title" not in layout.columns)
             if inner := value | nests if wraps else nests:
                 above = _told(record, kind)
                 for name, nest in reversed(inner.items()):
                     listed = name in nests and isinstance(nest, list)
                     pending.append((nest, _Place(above, listed, name)))
 
-    def _respelt(self, source: dict[str, Any], place: _Place) -> tuple[Record, Layout]:
-        """None stands for whatever means nothing. What a record lacks, it takes from above."""
-        layout = layout_of(tuple(source), self._named)
-        for _ in range(_DEEPEST_DETAIL):
-            if not (details := [name for name in layout.details if type(source[name]) is dict]):
-                break
-            source = dict(source)
-            for name in details:
-                source |= {f"{name}.{key}": value for key, value in source.pop(name).items()}
-            layout = layout_of(tuple(source), self._named)
-        record: Record = {}
-        for key, names in layout.columns.items():
-            for name in names:
-                value = source[name]
-                if type(value) is str and key != "body":
-                    value = value.strip()
-                    value = None if value in NOTHING and (key != "id" or not value) else value
-                record[key] = value
-                if value is not None:
-                    break
-        if type(time := record.get("created_utc")) is str and CLOCK.fullmatch(time):
-            record["created_utc"] = f"{source[layout.columns['created_utc'][-1]]} {time}"
-        if place.key and "id" not in record and "body" in record and re.search(r"\d", place.key):
+    def finish(self) -> Columns:
+        """Say what the file's records left unused. If it had none, say where the text may be."""
+        if self._strays and not self._unused:
+            self._stream.complain(_no_body(self._strays))
+        return Columns(tuple(set().union(*self._unused)), tuple(self._found))
+
+    def _placed(self, source: dict[str, Any], place: _Place) -> tuple[Record, Layout]:
+        record, layout = respelt(source, self._named)
+        self._found.update(layout.named)
+        if place.key and "id" not in record and record["body"] and re.search(r"\d", place.key):
             record["id"] = place.key
         identify(record)
         if place.above:
             _inherit(record, place.above)
-        if record.get("body") is None:
-            record["body"] = _other_text(record)
         return record, layout
 
-    def _complain_of_text(self, layout: Layout) -> None:
-        others = "body" not in layout.columns and ", ".join(layout.unused[:12])
-        advice = f": if one of {others} holds the text, add --column body=NAME" if others else ""
-        self._stream.complain(f"no `body`{advice}")
+    def _nest(self, value: object) -> object:
+        """Open a list that was written into one cell, and make records of a list of bare texts."""
+        if isinstance(value, str) and LIST_IN_CELL.match(value):
+            try:
+                value = _listed(value)
+            except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
+                self._stream.complain(f"the list {value!r:.40} is cut, or not a list")
+        if isinstance(value, list) and any(map(_is_prose, value)):
+            return [{"body": one} if isinstance(one, str) else one for one in value]
+        return value if isinstance(value, dict | list) else None
+
+    def _pass_over(
+        self, record: Record, source: dict[str, Any], layout: Layout, place: _Place
+    ) -> None:
+        """Complain of an object without text where a record should be, unless it is a wrapper."""
+        inner = layout.nests if record.get("id") else source
+        if not place.expected or any(_may_wrap(source.get(name)) for name in inner):
+            if not self._unused and len(self._strays) < _MOST_NAMES:
+                self._strays |= {name for name in layout.unused if _is_prose(source.get(name))}
+        elif layout.columns.keys() & {"body", "title"} == {"title"}:
+            self._stream.complain("no `title`")
+        else:
+            self._stream.complain(_no_body(() if "body" in layout.columns else layout.unused))
 
     def _keeps(self, record: Record, *, nested: bool) -> bool:
         """Give a comment the ids that it lacks, and say whether it is to be kept."""
@@ -133,77 +132,25 @@ class Walk:
         return True
 
 
-def _kind(record: Record, nested: bool) -> Kind | None:
-    """None stands for a wrapper, or for something that is neither a comment nor a post."""
-    title, body = record.get("title"), record["body"]
-    said = TYPES.get(str(record.get("type") or title).lower())
-    if title == "Comment":
-        title = record["title"] = None  # some scripts write the type in place of a title
-    if body is None and not title:
-        listed = record.get("link_title") and not (record.get("id") or record.get("parent_id"))
-        return "post" if listed and said != "comment" else None
-    if said in ("comment", "post"):
-        return None if said == "comment" and body is None else said  # type: ignore[return-value]
-    if said == "other" and not body:
-        return None
-    if str(record.get("name")).startswith("t3_") or (record.get("id") or "").startswith("t3_"):
-        return "post"
-    if title and _is_posts(record, nested):
-        return "post"
-    return None if body is None else "comment"
-
-
-def _is_posts(record: Record, nested: bool) -> bool:
-    """Tell a post that has its text as `body` from a comment that carries its post's title."""
-    name, submission = record.get("id"), (record.get("link_id") or "").removeprefix("t3_")
-    if name == submission and not is_counter(name):
-        return True
-    if record.get("parent_id"):
-        return False
-    if not record["body"] or record["body"] in NOTHING:
-        return True
-    posts_own = nested or not record.keys().isdisjoint(
-        ("num_comments", "controversy", "reasonableness")
-    )
-    of_comment = "linked_id" in record or "selftext" in record or (name and submission)
-    return posts_own and not of_comment
-
-
 def _as_post(record: Record) -> None:
-    """Move what a post says of itself under a comment's names for it, such as `post_id`."""
+    """Gather what a post says of itself, also under a comment's names for it such as `post_id`."""
     for own, of_post in (("id", "link_id"), ("title", "link_title"), ("author", "link_author")):
         record[own] = record[of_post] = record.get(own) or record.get(of_post)
     record["id"] = record["id"] or post_id(str(record["title"]))
 
 
-def _is_bodiless(record: Record, source: dict[str, Any], layout: Layout) -> bool:
-    """Tell a comment without its text from a wrapper, or from a user or a community."""
-    if TYPES.get(str(record.get("type")).lower()) == "other":
-        return False
-    inner = layout.nests if record.get("id") else layout.nests + list(layout.unused)
-    return not any(isinstance(source.get(name), dict | list) for name in inner)
-
-
-def _other_text(record: Record) -> object:
-    """Find a comment's text under a name that is usually a post's, or a list's."""
-    if isinstance(text := record.get("comments"), str) and not _NO_TEXT.fullmatch(text):
-        return text
-    return record.get("selftext") if record.get("id") and "title" not in record else None
-
-
-def _nest(value: object) -> object:
-    """Open a list that was written into one cell, and make records of a list of bare texts."""
-    if isinstance(value, str) and value.startswith("["):
-        try:
-            value = ast.literal_eval(value)
-        except (ValueError, SyntaxError, TypeError, MemoryError, RecursionError):
-            return None
-    if isinstance(value, list) and any(isinstance(one, str) and " " in one for one in value):
-        return [{"body": mended(one)} if isinstance(one, str) else one for one in value]
-    return value if isinstance(value, dict | list) else None
+def _told(record: Record, kind: Kind | None) -> Record:
+    """Gather what a record tells of those nested in it."""
+    told = {key: record.get(key) for key in _INHERITED}
+    if kind == "post":
+        told["parent_id"] = None
+    elif (name := record.get("id")) and (kind == "comment" or told["parent_id"]):
+        told["parent_id"] = f"t1_{name.removeprefix('t1_')}"
+    return told
 
 
 def _inherit(record: Record, above: Record) -> None:
+    """Fill a record's blanks from around it, unless it names another thread."""
     own, around = ((one.get("link_id") or "").removeprefix("t3_") for one in (record, above))
     if own and around and own != around:
         return
@@ -212,11 +159,26 @@ def _inherit(record: Record, above: Record) -> None:
             record[key] = above[key]
 
 
-def _told(record: Record, kind: Kind | None) -> Record:
-    """Gather what a record tells of those nested in it."""
-    told = {key: record.get(key) for key in _INHERITED}
-    if kind == "post":
-        told["parent_id"] = None
-    elif kind and (name := record.get("id")):
-        told["parent_id"] = f"t1_{name.removeprefix('t1_')}"
-    return told
+def _listed(cell: str) -> object:
+    """Read a list as JSON or Python writes it."""
+    try:
+        value = json.loads(cell, parse_constant=lambda _: None)
+    except ValueError:
+        with warnings.catch_warnings(action="ignore"):
+            value = ast.literal_eval(cell)
+    return json.loads(mended(json.dumps(value, ensure_ascii=False)))
+
+
+def _no_body(others: Collection[str]) -> str:
+    names = ", ".join(sorted(others)[:_MOST_NAMES])
+    return "no `body`" + f": if one of {names} holds the text, add --column body=NAME" * bool(names)
+
+
+def _is_prose(value: object) -> bool:
+    return isinstance(value, str) and " " in value
+
+
+def _may_wrap(value: object) -> bool:
+    if isinstance(value, list):
+        return not value or isinstance(value[0], dict | list) or any(map(_is_prose, value))
+    return isinstance(value, dict) or (isinstance(value, str) and bool(LIST_IN_CELL.match(value)))

@@ -53,13 +53,10 @@ def train(
 
     from bot.archive.hints import parse_hints
     from bot.commands.training_data import check_model_folders, read_corpus
-
-    check_model_folders([out])
-    corpus = read_corpus(data, task, parse_hints(columns, format, dates))
-
     from models.training.train import train
 
-    card = train(corpus, plan, out)
+    check_model_folders([out])
+    card = train(read_corpus(data, task, parse_hints(columns, format, dates)), plan, out)
     figures = ", ".join(f"{name} {value}" for name, value in card.figures.items())
     print(f"Wrote {out}, for {' and '.join(card.tasks)}. On the validation submissions: {figures}")
 
@@ -105,14 +102,11 @@ def compare(
     """Train every model of the papers, and print each beside the published figure."""
     from bot.archive.hints import parse_hints
     from bot.commands.training_data import check_model_folders, read_corpus
+    from models.evaluation.compare import compare
     from models.training.plan import MODELS
 
     check_model_folders(out / f"{task}-{model}" for task in MODELS for model in MODELS[task])
-    corpus = read_corpus(data, hints=parse_hints(columns, format, dates))
-
-    from models.evaluation.compare import compare
-
-    compare(corpus, out, seed, vectors)
+    compare(read_corpus(data, hints=parse_hints(columns, format, dates)), out, seed, vectors)
 
 
 COMMANDS = [train, evaluate, compare]

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from pathlib import Path
 
+from matplotlib.backend_bases import FigureCanvasBase
 from matplotlib.figure import Figure
 
 from models.errors import InputError
@@ -10,14 +11,16 @@ from models.evaluation.metrics import budget_curve
 from models.evaluation.trials import RATES, Classified
 from models.serving.folder import Task
 
-MAKER = "hominem-evaluate-plot"  # in each file, so that a later plot may replace it
-_FORMATS = ("png", "svg", "pdf", "ps", "eps")  # which can hold that name
+MAKER = "hominem-evaluate-plot"  # kept in the file, so that a later plot may replace it
+_SIGNED = ("png", "svg", "pdf", "ps", "eps")  # the formats that can hold it
 _UNITS = {"attack": "comments", "trigger": "exchanges"}
 
 
 def plot_format(file: Path) -> str:
-    if (name := file.suffix[1:].lower() or "png") not in _FORMATS:
-        raise InputError(f"{file}: a plot's name must end in one of {', '.join(_FORMATS)}")
+    """Give the format that a file's suffix asks for. Without one it is PNG."""
+    formats = FigureCanvasBase.get_supported_filetypes()
+    if (name := file.suffix[1:].lower() or "png") not in formats:
+        raise InputError(f"{file}: a plot's name must end in one of {', '.join(formats)}")
     return name
 
 
@@ -39,4 +42,6 @@ def plot(trials: Mapping[Task, Mapping[str, Classified]], budget: float, file: P
             ylim=(0, 1.02),
         )
         panel.legend(loc="upper left")
-    figure.savefig(file, format=plot_format(file), dpi=130, metadata={"Creator": MAKER})
+    name = plot_format(file)
+    signature = {"Creator": MAKER} if name in _SIGNED else None
+    figure.savefig(file, format=name, dpi=130, metadata=signature)

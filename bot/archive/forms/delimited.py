@@ -22,6 +22,7 @@ class _Dialect(NamedTuple):
 
 
 def _values(stream: Stream, hints: Hints) -> Iterator[object]:
+    csv.field_size_limit(LONGEST_LINE)
     text = stream.head.decode(errors="surrogateescape")
     samples = dict(_sampled(text, one) for one in ("\t" if hints.format == "tsv" else "\t,;|"))
     evenest = max(samples, key=lambda dialect: _evenness(samples[dialect]))
@@ -43,7 +44,7 @@ def _values(stream: Stream, hints: Hints) -> Iterator[object]:
     elif "\0" in text:
         stream.refuse("not text, or UTF-16 without a byte-order mark: save it as UTF-8")
     else:
-        advice = "" if hints.format else "; or, if it is not a CSV file, add --format"
+        advice = "" if hints.format else ". If it is no CSV file, add --format"
         stream.refuse(tables.refusal(samples[evenest], hints.columns) + advice)
 
 

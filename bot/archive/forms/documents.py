@@ -15,7 +15,10 @@ from bot.archive.stream import DAMAGE, LONGEST_LINE, NOT_UTF8, Stream
 from bot.archive.walk import Unfinished
 
 DEEPEST = 900  # levels; a reply takes five, and Reddit nests ten replies
-_OPENING = re.compile(rb'\s*(?:\[[\[\s]*[{\]]|\{[ \t]*[\r\n]\s*")|\{\s*"[^\r\n]{60000}')
+# An array or an indented object, perhaps under a stray line; or else one very long line.
+_OPENING = re.compile(
+    rb'(?:(?:```|//).*)?\s*(?:\[[\[\s]*[{\]]|\{[ \t]*[\r\n]\s*")|\{\s*"[^\r\n]{60000}'
+)
 # The parser takes neither half an emoji nor pandas' NaN, so both are mended before it sees them.
 _HALF_EMOJI = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
 _NAN = re.compile(rb'(?<=[\w]":) ?NaN\b')

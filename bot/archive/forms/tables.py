@@ -86,8 +86,9 @@ def refusal(sample: Rows, named: Named) -> str:
     listed = ", ".join(f"{at} {mended(cell)[:24]!r}" for at, cell in enumerate(top[:30], 1))
     wordiest = max(range(columns), key=lambda at: sum(row[at].count(" ") for row in rows))
     return (
-        f"no header names a `body` or `text` column. The columns begin {listed}."
+        f"no header names a `body`, `text` or `title` column. The columns begin {listed}."
         f" Name the comments' text by its header or number, such as --column body={wordiest + 1}"
+        " (or title=, in a list of titles)"
     )
 
 
