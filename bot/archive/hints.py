@@ -1,4 +1,4 @@
-"""What the user says of an archive with `--column`, `--format` and `--dates`."""
+"""Hold what the user says of an archive with `--column`, `--format` and `--dates`."""
 
 from collections.abc import Sequence
 from typing import Literal, NamedTuple

@@ -1,4 +1,4 @@
-"""All that is known of how exporters name their columns.
+"""List all that is known of how exporters name their columns.
 
 Names are compared without their case and separators, so `parentId` is `parent_id`. The members of
 an inner object count under its name: `author.name` is `author_name`.

@@ -52,8 +52,7 @@ def check_replaceable(path: Path, kind: Kind) -> None:
 
 @contextmanager
 def replacing(path: Path, kind: Kind) -> Iterator[Path]:
-    """Give a path to write to, and move that into place if all goes well."""
-    check_replaceable(path, kind)
+    """Give a path to write to, and move that into place if all goes well and it may."""
     with _explained(path):
         if _is_stream(path):
             yield path
@@ -61,7 +60,7 @@ def replacing(path: Path, kind: Kind) -> Iterator[Path]:
         target = path.resolve()
         with TemporaryDirectory(prefix=".hominem-", dir=target.parent) as folder:
             yield (draft := Path(folder, path.name))
-            check_replaceable(path, kind)  # much time may have passed
+            check_replaceable(path, kind)
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

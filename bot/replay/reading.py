@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from bot.archive import DEMO, read
+from bot.archive import read
 from bot.archive.selection import EVERYTHING, Selection
 from bot.archive.sources import File, Source, expand
 from bot.archive.stream import Problem
@@ -28,7 +28,6 @@ def fill(
 ) -> Coverage:
     """Read all that can be read, and complain of the rest. A checkpoint goes on where it was."""
     findings = spool.findings
-    findings.demo = any(file.place == DEMO for file in files)
 
     def complain(problem: Problem) -> None:
         findings.problems += 1

@@ -1,4 +1,4 @@
-"""The forms that an archive's file can take. Each has a module, and a line in `FORMS`."""
+"""List the forms that an archive's file can take. Each has a module, and a line in `FORMS`."""
 
 from importlib import import_module
 

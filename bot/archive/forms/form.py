@@ -1,4 +1,4 @@
-"""What a form of archive must provide."""
+"""Say what a form of archive must provide."""
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""What reading an archive brought to light, apart from its comments."""
+"""Hold what reading an archive brought to light, apart from its comments."""
 
 from msgspec import Struct
 
@@ -10,7 +10,6 @@ class Findings(Struct):
     complaints: list[str] = []  # the first of those problems, each with its file's name
     left_nothing: str | None = None  # why no comment was selected, naming any filter to blame
     notes: list[str] = []  # what the comments had, and what anything missing switches off
-    demo: bool = False  # the model-written demo is among the archives
     files: int = 0  # read to their end
     unused: set[str] = set()  # columns that nothing reads
     named: set[str] = set()  # the keys for which some file had the column given with `--column`

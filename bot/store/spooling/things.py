@@ -1,4 +1,4 @@
-"""What an archive's reader hands to the spool."""
+"""Name what an archive's reader hands to the spool."""
 
 from typing import Literal, NamedTuple
 
