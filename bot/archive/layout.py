@@ -86,7 +86,8 @@ def _exporters(here: set[str]) -> dict[str, str]:
 def _guessed(names: list[str]) -> dict[str, list[str]]:
     own: dict[str, list[str]] = defaultdict(list)
     bare: dict[str, list[str]] = defaultdict(list)
-    for (key, rank), name in sorted((found, name) for name in names if (found := meaning(name))):
+    known = ((found, len(name), name) for name in names if (found := meaning(name)))
+    for (key, rank), _, name in sorted(known):  # `id` comes before `_id`
         (own if rank < 0 else bare)[key].append(name)
     # Beside a post's title, any `body` or `text` is the post's if there is a `comment` too.
     comment = [name for name in bare.get("body", ()) if plain(name) == "comment"]

@@ -22,10 +22,10 @@ SPELLINGS = {
     " in_reply_to_id parent",
     "author": "author_name author_username commenter commenter_name speaker speaker_id user"
     " username user_name redditor posted_by author_id user_id",
-    "created_utc": "created_timestamp timestamp timestamp_utc unix_timestamp epoch utc created_at"
-    " created_at_utc created created_iso created_time created_datetime datetime datetime_utc"
-    " posted_time posted_at posted_utc published_at time_created time_posted time_utc time"
-    " created_date date_created creation_date date_posted date_utc posted published date",
+    "created_utc": "created_timestamp timestamp unix_timestamp epoch utc created_at created"
+    " created_iso created_time created_datetime datetime posted_time posted_at published_at"
+    " time_created time_posted time created_date date_created creation_date date_posted posted"
+    " published date",
     "subreddit": "subreddit_name subreddit_display_name subreddit_name_prefixed community_name"
     " community sub source_subreddit post_subreddit post_subreddit_display_name",
     "permalink": "perma_link url link full_link",
@@ -91,7 +91,7 @@ _DETAILS = re.compile(
 )
 # The names under which a comment or a post may hold more records. A wrapper may under any.
 NESTS = re.compile(
-    r"data|items|results|posts|submissions"
+    r"data|_source|items|results|posts|submissions"
     r"|.*(children|comments|replies|responses|answers|messages|discussion|thread|tree).*",
     re.IGNORECASE,
 )
@@ -116,11 +116,15 @@ _RANKED = {
 
 def meaning(name: str) -> tuple[str, int] | None:
     """Find the key that a column holds, and its rank. The comment's own columns rank below 0."""
-    if found := _RANKED.get(plain(name)):
+    if found := _ranked(plain(name)):
         return found
-    if found := _RANKED.get(plain(_OF_COMMENT.sub("", plain(name)))):
+    if found := _ranked(plain(_OF_COMMENT.sub("", plain(name)))):
         return found[0], found[1] - len(_RANKED)
     return None
+
+
+def _ranked(name: str) -> tuple[str, int] | None:
+    return _RANKED.get(name) or _RANKED.get(name.removesuffix("utc"))
 
 
 def key_of(name: str) -> str | None:

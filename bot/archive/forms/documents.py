@@ -17,7 +17,7 @@ from bot.archive.walk import Unfinished
 DEEPEST = 900  # levels; a reply takes five, and Reddit nests ten replies
 # An array or an indented object, perhaps under a stray line; or else one very long line.
 _OPENING = re.compile(
-    rb'(?:(?:```|//).*)?\s*(?:\[[\[\s]*[{\]]|\{[ \t]*[\r\n]\s*")|\{\s*"[^\r\n]{60000}'
+    rb'(?:(?:```|//).*)?\s*(?:\[[\[\s]*[{\]"]|\{[ \t]*[\r\n]\s*")|\{\s*"[^\r\n]{60000}'
 )
 # The parser takes neither half an emoji nor pandas' NaN, so both are mended before it sees them.
 _HALF_EMOJI = re.compile(rb"\\(?:\\|ud[89ab]..\\ud[c-f]..|(ud[89a-f][0-9a-f]{2}))", re.IGNORECASE)
@@ -30,7 +30,10 @@ class _RefusedError(Exception):
 
 
 def _values(stream: Stream, _: Hints) -> Iterator[object]:
-    """Give each member of an outermost array as it ends, and anything larger in parts."""
+    """Give each member of an outermost array as it ends, and anything larger in parts.
+
+    A member that is a bare text is a comment.
+    """
     stack: _Open = []
     key = ""
     held = 0
@@ -50,7 +53,7 @@ def _values(stream: Stream, _: Hints) -> Iterator[object]:
                     value = float(value) if type(value) is Decimal else value
                     if not stack or (len(stack) == 1 and type(stack[0][0]) is list):
                         held = 0
-                        yield value
+                        yield {"body": value} if stack and type(value) is str else value
                     elif type(parent := stack[-1][0]) is dict:
                         parent[key] = value
                     else:

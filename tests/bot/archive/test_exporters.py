@@ -79,7 +79,7 @@ EXPORTS = {
     "PRAW, joined to its post": (table(each(lambda t: {
         "": t.at, **POST, "selftext": "Why not?", "num_comments": 3, "created_utc": 1.6e9,
         "url": THREAD, "Comment ID": t.id, "Comment Author": t.who, "Comment Body": t.text,
-        "Comment Parent ID": t.parent, "Comment Date": f"{t.time:%d/%m/%Y %H:%M}",
+        "Comment Parent ID": t.parent, "Comment Date (UTC)": f"{t.time:%d/%m/%Y %H:%M}",
     })), ""),
     "PRAW, with a list of texts": (
         document([POST | {"url": THREAD, "body": "Why not?", "comments": TEXTS}]),
@@ -89,6 +89,8 @@ EXPORTS = {
         table([POST | {"subreddit": "Boats", "selftext": "Why not?", "comments": TEXTS}]),
         "id parent author created",
     ),
+    "bare texts": (document(TEXTS), "id parent author created submission subreddit title"),
+    "a database's dump": (lines(each(lambda t: {"_id": {"$oid": "65f"}} | reddits(t))), "title"),
     "PushshiftDumps": (table(each(lambda t: {
         "author": f"u/{t.who}", "score": 1, "created": f"{t.time:%F %H:%M}", "link": t.link,
         "body": t.text,
