@@ -17,13 +17,13 @@ from models.auc import auc
 from models.data.data_folder import load_corpus, read_rows
 from models.evaluation.metrics import Figure, Statistic, change, recall_at
 from models.evaluation.tables import print_table
-from models.learning.adapter import Fitter
+from models.learning import Lesson
 from models.learning.encoded import Encoded, encode
-from models.serving.folder import SHIPPED
-from models.serving.highlight import Floats
-from models.serving.networks import Networks
+from models.learning.fitting import Fitter
+from models.serving.adapter import Adapter
+from models.serving.scorer import Scorer
 
-Fit = Callable[[Sequence[Encoded], Sequence[bool]], Floats]
+Fit = Callable[[Sequence[Encoded], Sequence[Lesson]], Adapter]
 
 
 class Turn(msgspec.Struct):
@@ -32,31 +32,33 @@ class Turn(msgspec.Struct):
     split: str
 
 
-def plainly(comments: Sequence[Encoded], attacks: Sequence[bool]) -> Floats:
-    """The same layer, by three passes of gradient descent, with nothing to hold it back."""
-    adapter = np.zeros(comments[0].features.shape[1], np.float32)
-    for comment, attack in 3 * list(zip(comments, attacks, strict=True)):
-        adapter += 0.005 * (attack - expit(comment.logit(adapter))) * comment.attended(adapter)
+def plainly(comments: Sequence[Encoded], lessons: Sequence[Lesson]) -> Adapter:
+    """Tune the same layer by three passes of gradient descent, with nothing to hold it back."""
+    adapter = Adapter(np.zeros(comments[0].features.shape[1], np.float32), {})
+    for comment, lesson in 3 * list(zip(comments, lessons, strict=True)):
+        error = lesson.is_attack - expit(comment.logit(adapter))
+        adapter.weights += 0.005 * error * comment.attended(adapter)
     return adapter
 
 
-def gain(statistic: Statistic, sides: Sequence[Sequence[Encoded]], adapter: Floats) -> Figure:
+def gain(statistic: Statistic, sides: Sequence[Sequence[Encoded]], adapter: Adapter) -> Figure:
     old, new = (
         [[one.logit(weights) for one in side] for side in sides]
-        for weights in (0 * adapter, adapter)
+        for weights in (Adapter(0 * adapter.weights, {}), adapter)
     )
     return change(statistic, old, new)
 
 
 def main(data: Annotated[Path, typer.Option()], seed: int = 0) -> None:
     rng = random.Random(seed)
-    networks = Networks(SHIPPED)
+    scorer = Scorer()
+    split = scorer.reader.encoder.split
 
     def read(bodies: Iterable[str]) -> list[Encoded]:
-        return encode(networks, list(filter(networks.split, bodies)), "Reading")
+        return encode(scorer.reader, list(filter(split, bodies)), "Reading")
 
     turns = read_rows(data / "extra/wikitactics.jsonl.gz", Turn)
-    kinds = [[t for t in turns if t.ad_hominem == k and networks.split(t.text)] for k in (1, 0)]
+    kinds = [[t for t in turns if t.ad_hominem == k and split(t.text)] for k in (1, 0)]
     high, low = (read(rng.sample([t.text for t in k if t.split == "train"], 285)) for k in kinds)
     there = [read(turn.text for turn in kind if turn.split != "train") for kind in kinds]
     corpus = load_corpus(data)
@@ -70,14 +72,21 @@ def main(data: Annotated[Path, typer.Option()], seed: int = 0) -> None:
         "The same, validation": (recall_at(0.01), validation),
     }
 
-    def verdicts(attacks: int, wrong: int = 0) -> list[tuple[Encoded, bool]]:
+    def verdicts(attacks: int, wrong: int = 0) -> list[tuple[Encoded, Lesson]]:
         given = [(one, n < attacks) for n, one in enumerate(high[:attacks] + low[: 300 - attacks])]
         rng.shuffle(given)
         return rng.sample(
-            [(one, truth != (n < wrong)) for n, (one, truth) in enumerate(given)], 300
+            [
+                (one, Lesson(str(n), truth != (n < wrong), None))
+                for n, (one, truth) in enumerate(given)
+            ],
+            300,
         )
 
-    fits: dict[str, Fit] = {"learn": Fitter(networks), "plain tuning": plainly}
+    fits: dict[str, Fit] = {
+        "learn": Fitter(scorer.reader, scorer.card.attack_threshold),
+        "plain tuning": plainly,
+    }
     rows = []
     for name, given in {
         "Half attacks": verdicts(150),

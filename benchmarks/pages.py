@@ -59,8 +59,8 @@ _MONTH = (
 @app.command()
 def speed(flags: int = 5_000, runs: int = 5) -> None:
     """Write a page with that many flags, each in its exchange, then open and search it."""
-    insults = behaviour.cases()["plain_insult"]
-    padding = " ".join(behaviour.cases()["blunt_disagreement"][:4])
+    insults = behaviour.CLASSIC.texts()["plain_insult"]
+    padding = " ".join(behaviour.CLASSIC.texts()["blunt_disagreement"][:4])
     bodies = [f"{insults[n % len(insults)]} {padding}" for n in range(flags)]
     config = Config(attack_threshold=0.05)
     with tempfile.TemporaryDirectory() as folder, chromium() as browser:
@@ -141,7 +141,7 @@ def _spread(seconds: list[float]) -> str:
 
 def _a_made_up_month(store: Store, comments: int, scorer: Scoring) -> None:
     """Fill the tables directly. Text is kept as the daemon keeps it: if it is recent or notable."""
-    body = " ".join([behaviour.cases()["plain_insult"][0], *written_bodies(6)])
+    body = " ".join([behaviour.CLASSIC.texts()["plain_insult"][0], *written_bodies(6)])
     [scores] = scorer.score([[body]])
     values = {
         "count": comments,
@@ -168,7 +168,7 @@ def _a_made_up_week(reddit: StandIn, store: Store, config: Config) -> None:
     insults = {
         text
         for kind in ("plain_insult", "polite_condescension")
-        for text in behaviour.cases()[kind]
+        for text in behaviour.CLASSIC.texts()[kind]
     }
     for day, bodies in enumerate(zip(*[iter(written_bodies(7 * 30))] * 30, strict=True)):
         posted = {reddit.post(one, subreddit=name, link_id=f"t3_{day}"): one for one in bodies}

@@ -224,7 +224,9 @@ def pace(minutes: int = 15, seed: int = 0) -> None:
             while time.time() < start + 60 * minutes:
                 parent = reddit.post("A parent that has to be fetched.", listed=False)
                 posted[
-                    reddit.post(rng.choice(behaviour.cases()["plain_insult"]), parent=parent)
+                    reddit.post(
+                        rng.choice(behaviour.CLASSIC.texts()["plain_insult"]), parent=parent
+                    )
                 ] = time.time()
                 time.sleep(rng.expovariate(1 / SECONDS_APART))
             rate = 60 * len(reddit.requests) / (time.time() - start)

@@ -1,11 +1,21 @@
 """From the folders that a user chose to models that are ready to score."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 
 import msgspec
 
-from models.serving.folder import DEFAULT, RATINGS, SHIPPED, SHIPPED_RATER, Card, Task, read_card
+from models.serving.folder import (
+    DEFAULT,
+    LOWEST_THRESHOLD,
+    RATINGS,
+    SHIPPED,
+    SHIPPED_RATER,
+    Card,
+    Task,
+    read_card,
+)
 from models.serving.rater import Rater
 from models.serving.scorer import Scorer
 from models.serving.scores import Rating, Ratings, Scores, Scoring
@@ -24,6 +34,11 @@ def load_rater(folders: Sequence[Path] = ()) -> Rating:
     if controversy == reasonableness:
         return open_rater(controversy)
     return _TwoRaters(open_rater(controversy), open_rater(reasonableness))
+
+
+def reading_ahead(scorer: Scoring, upcoming: Iterable[str]) -> AbstractContextManager[None]:
+    """Spread the reading of these bodies over the cores, if it is a model that can."""
+    return scorer.reading_ahead(upcoming) if isinstance(scorer, Scorer) else nullcontext()
 
 
 def open_scorer(folder: Path, card: Card | None = None, *, need_spans: bool = True) -> Scoring:
@@ -61,9 +76,13 @@ class _TwoScorers:
             warning_threshold=trigger.card.warning_threshold,
         )
 
-    def score(self, chains: Sequence[Sequence[str]]) -> list[Scores]:
+    def score(
+        self, chains: Sequence[Sequence[str]], trigger_from: float = LOWEST_THRESHOLD
+    ) -> list[Scores]:
         attacks = self._attack.score([chain[-1:] for chain in chains])
-        risks = iter(self._trigger.score([chain for chain in chains if len(chain) == 3]))
+        risks = iter(
+            self._trigger.score([chain for chain in chains if len(chain) == 3], trigger_from)
+        )
         return [
             msgspec.structs.replace(
                 next(risks), attack=alone.attack, spans=alone.spans, grave=alone.grave

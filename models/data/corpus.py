@@ -1,9 +1,8 @@
 """Labelled comments, exchanges and titles, and the parts of them that each job may use."""
 
-import random
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,7 +11,7 @@ import msgspec
 from models.data.split import Part, fingerprint, part_of
 from models.serving.folder import RATINGS, Card, Task
 
-Group = Literal["attack", "heated", "calm", "ordinary", "bad_tone"]
+Group = Literal["attack", "heated", "calm", "ordinary", "bad_tone", "advice"]
 
 CHAINS = "cmv-chains.jsonl.gz"
 _FEWEST = 20  # examples of each kind
@@ -68,6 +67,7 @@ class Corpus:
     ordinary_exchanges: list[Exchange]
     titles: list[Title]
     split: Callable[[str], Part] = part_of
+    advice_exchanges: list[Exchange] = field(default_factory=list)
 
     @property
     def harmless(self) -> list[Row]:
@@ -75,22 +75,21 @@ class Corpus:
         return self.groups["ordinary"] + self.groups["calm"]
 
     @property
-    def likely_exchanges(self) -> list[Exchange]:
-        """What real traffic brings. Exchanges that win a delta are calmer, and few ordinary
-        comments have known parents, so threes are also drawn from each ordinary thread."""
-        rng = random.Random(0)
-        threads = defaultdict(list)
-        for row in self.groups["ordinary"]:
-            threads[row.link_id].append(row)
-        return self.ordinary_exchanges + [
-            Exchange.of(rng.sample(rows, 3), attacked=False)
-            for rows in threads.values()
-            for _ in rows[2:]
-        ]
+    def advice(self) -> list[Row]:
+        """Give the real traffic from subreddits for advice, which only the data folder has."""
+        return self.groups.get("advice", [])
+
+    @property
+    def real_exchanges(self) -> list[Exchange]:
+        """Give the two-person exchanges of real traffic, whatever came of them."""
+        return self.ordinary_exchanges + self.advice_exchanges
 
     @property
     def extra(self) -> Path | None:
         return extra_in(self.source) if is_data_folder(self.source) else None
+
+    def has_extra(self, name: str) -> bool:
+        return bool(self.extra and (self.extra / f"{name}.jsonl.gz").exists())
 
     def licence(self, sets: str) -> dict[str, str]:
         """For a card: of these sets of the data folder, or else of the user's own data."""
@@ -163,6 +162,11 @@ class Corpus:
         ]
         return {row.link_id for row in rows + [one.turns[0] for one in training.ordinary_exchanges]}
 
+    def training_traffic(self) -> list[Row]:
+        """List the real traffic that may be trained on."""
+        allowed = self.training_submissions()
+        return [row for row in self.groups["ordinary"] + self.advice if row.link_id in allowed]
+
     def _where(self, keep: Callable[[str], bool]) -> "Corpus":
         return replace(
             self,
@@ -174,6 +178,7 @@ class Corpus:
             ordinary_exchanges=[
                 one for one in self.ordinary_exchanges if keep(one.turns[0].link_id)
             ],
+            advice_exchanges=[one for one in self.advice_exchanges if keep(one.turns[0].link_id)],
             titles=[one for one in self.titles if keep(one.link_id)],
         )
 

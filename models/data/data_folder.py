@@ -14,7 +14,15 @@ from models.text.notices import reads_like_notice
 from models.text.readable import unreadable
 
 T = TypeVar("T")
-ORDINARY = ("cmv-2020-scrape", "cmv-tan-sample", "cmv-pushshift-sample", "cmv-discourse-one-tree")
+ORDINARY = (
+    "cmv-2020-scrape", "cmv-tan-sample", "cmv-pushshift-sample", "cmv-discourse-one-tree",
+    "cmv-trees", "cmv-2026",
+)  # fmt: skip
+ADVICE = "reddit-college-2020s"
+LICENCES = {  # of the further sets that this module reads and a model is trained on
+    "cmv-discourse-bad-tone": "MIT for its repository; none stated for the tags",
+    **dict.fromkeys(("cmv-tan-sample", "cmv-pushshift-sample", "cmv-trees", ADVICE), "none stated"),
+}
 _TITLES = ("cmv-titles-rated.jsonl.gz", "cmv-titles.jsonl.gz")
 _QUOTE_TAG = re.compile(r"<quote>.*?</quote>", re.DOTALL)
 
@@ -41,7 +49,9 @@ def read_rows(path: Path, row: type[T]) -> list[T]:
 
 
 def read_extra(extra: Path | None, name: str, row: type[T]) -> list[T]:
-    return read_rows(extra / f"{name}.jsonl.gz", row) if extra else []
+    """Read one of the further sets. Each may be left out."""
+    path = extra and extra / f"{name}.jsonl.gz"
+    return read_rows(path, row) if path and path.exists() else []
 
 
 def load_corpus(folder: Path) -> Corpus:
@@ -53,6 +63,7 @@ def load_corpus(folder: Path) -> Corpus:
         for source in ORDINARY
         for name, row in _comments(read_extra(extra, source, Row)).items()
     }
+    advice = _comments(read_extra(extra, ADVICE, Row))
     bad_tone = _comments(read_extra(extra, "cmv-discourse-bad-tone", Row))
 
     def standing(outcome: str) -> list[Row]:
@@ -66,6 +77,7 @@ def load_corpus(folder: Path) -> Corpus:
         "heated": standing("attack"),
         "calm": standing("delta"),
         "ordinary": list(ordinary.values()),
+        "advice": list(advice.values()),
         "bad_tone": [
             row
             for name, row in bad_tone.items()
@@ -80,7 +92,14 @@ def load_corpus(folder: Path) -> Corpus:
     ]
     files = [folder / name for name in _TITLES if (folder / name).exists()]
     titles = [one for file in files for one in read_rows(file, Title)]
-    return Corpus(folder, groups, exchanges, _two_person_exchanges(ordinary), titles)
+    return Corpus(
+        folder,
+        groups,
+        exchanges,
+        _two_person_exchanges(ordinary),
+        titles,
+        advice_exchanges=_two_person_exchanges(advice),
+    )
 
 
 def _comments(rows: list[Row]) -> dict[str, Row]:
@@ -89,6 +108,7 @@ def _comments(rows: list[Row]) -> dict[str, Row]:
         f"t1_{row.id}": msgspec.structs.replace(row, body=_QUOTE_TAG.sub(_blank, row.body))
         for row in rows
         if row.body
+        if not (row.author or "").endswith("_bot")  # as the further sets mark a bot's hashed name
         if not unreadable(
             row.body, row.author, notice=bool(row.distinguished) or reads_like_notice(row.body)
         )

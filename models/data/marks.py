@@ -3,10 +3,12 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 import msgspec
 
 FRICTION, RUDE, ATTACK = 1, 2, 3
+Mood = Literal["friendly", "disagreement", "quarrel"]
 _HERE = Path(__file__).parent
 _MARKED = re.compile(r"\[\[(.*?)\]\]")
 
@@ -16,6 +18,7 @@ class Mark(msgspec.Struct, frozen=True):
     end: int
     level: int
     types: tuple[str, ...]  # trigger types at level 1, attack types above
+    grave: bool | None = None  # None where nobody was asked
 
 
 @dataclass(frozen=True)
@@ -25,33 +28,58 @@ class Text:
     marks: tuple[Mark, ...] | None = None  # None when nobody marked its spans
     targets: tuple[float, ...] = (0.0, 0.05, 0.65, 1.0)  # the attack score wanted at levels 0 to 3
     weight: float = 1.0
+    share: float = 1.0  # of the epochs that it takes part in
 
 
-class _Labelled(msgspec.Struct):
+class Marked(msgspec.Struct, frozen=True):
+    """A comment that the labeller read. No spans means that it found nothing."""
+
     id: str
     spans: tuple[Mark, ...]
+    drawn: bool = False  # at random, from the comments that no detector had picked
+
+    @property
+    def level(self) -> int:
+        return max((mark.level for mark in self.spans), default=0)
 
 
-def load_marks() -> dict[str, tuple[Mark, ...]]:
-    """Every comment that was read. No marks means that nothing was found in it."""
-    decoder = msgspec.json.Decoder(_Labelled)
+def load_labels(pattern: str = "*") -> dict[str, Marked]:
+    """Read the files of labels/ whose names match."""
+    decoder = msgspec.json.Decoder(Marked)
     return {
-        comment.id: comment.spans
-        for path in sorted(_HERE.glob("labels/*.jsonl"))
+        comment.id: comment
+        for path in sorted(_HERE.glob(f"labels/{pattern}.jsonl"))
         for comment in decoder.decode_lines(path.read_bytes())
     }
 
 
-def load_pairs() -> list[tuple[str, tuple[Mark, ...], str]]:
-    """An attack, its marks, and a harmless twin in much the same words."""
+def load_marks() -> dict[str, tuple[Mark, ...]]:
+    return {name: comment.spans for name, comment in load_labels().items()}
+
+
+def load_moods() -> dict[str, Mood]:
+    """Read how two people stand after an exchange, by the id of its newest turn."""
+    lines = (_HERE / "labels" / "exchanges.tsv").read_text(encoding="utf-8").splitlines()
+    return msgspec.convert(dict(line.split("\t") for line in lines), dict[str, Mood])
+
+
+def load_pairs(pattern: str = "*") -> list[tuple[str, tuple[Mark, ...], str]]:
+    """Read each attack, its marks, and its harmless twin in much the same words."""
     pairs = []
-    for path in sorted(_HERE.glob("cases/*.tsv")):
+    for path in sorted(_HERE.glob(f"cases/{pattern}.tsv")):
         for line in path.read_text(encoding="utf-8").splitlines():
             types, marked, twin = line.split("\t")
-            kinds = tuple(name.strip() for name in types.split(","))
+            names = [name.strip() for name in types.split(",")]
+            kinds = tuple(name for name in names if name != "grave")
+            grave = "grave" in names or (None if "vulgar_insult" in names else False)
             marks = tuple(
-                Mark(match.start() - 4 * before, match.end() - 4 * (before + 1), ATTACK, kinds)
-                for before, match in enumerate(_MARKED.finditer(marked))
+                Mark(match.start() - 4 * at, match.end() - 4 * (at + 1), ATTACK, kinds, grave)
+                for at, match in enumerate(_MARKED.finditer(marked))
             )
             pairs.append((_MARKED.sub(r"\1", marked), marks, twin))
     return pairs
+
+
+def load_harmless() -> list[str]:
+    """Read the model-written comments that only look like attacks."""
+    return (_HERE / "cases" / "harmless.txt").read_text(encoding="utf-8").splitlines()

@@ -7,8 +7,8 @@ from rich.console import Console
 
 from models.data.corpus import Corpus
 from models.errors import InputError
-from models.evaluation import attack, trigger
 from models.evaluation.detector import ours
+from models.evaluation.measures import attack, trigger
 from models.evaluation.metrics import Figure, mean
 from models.evaluation.tables import console, print_table
 from models.evaluation.trials import classify, rate

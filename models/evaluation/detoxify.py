@@ -9,6 +9,7 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 from models.errors import InputError
 from models.text.own_words import own_words
+from models.training.loop import has_half_precision
 
 NAME = "unitary/toxic-bert"
 _BATCH = 8
@@ -17,10 +18,14 @@ _BATCH = 8
 class Detoxify:
     """At its best: quotes stripped, batched by length, and each text scored once."""
 
-    def __init__(self) -> None:
+    def __init__(self, *, half: bool = False) -> None:
+        """`half` precision moves scores little, and takes half the time where there is hardware."""
+        dtype = torch.bfloat16 if half and has_half_precision() else torch.float32
         try:
             self._tokenizer = AutoTokenizer.from_pretrained(NAME)
-            self._model = AutoModelForSequenceClassification.from_pretrained(NAME).eval()
+            self._model = AutoModelForSequenceClassification.from_pretrained(
+                NAME, dtype=dtype
+            ).eval()
         except OSError as error:
             raise InputError(f"cannot load {NAME}; --no-detoxify does without it") from error
         self._scores: dict[str, float] = {}
@@ -39,6 +44,6 @@ class Detoxify:
                 [texts[body] for body in batch], padding=True, truncation=True, return_tensors="pt"
             )
             with torch.inference_mode():
-                scores = self._model(**inputs).logits[:, insult].sigmoid().tolist()
+                scores = self._model(**inputs).logits[:, insult].float().sigmoid().tolist()
             self._scores.update(zip(batch, scores, strict=True))
         return [self._scores[body] for body in bodies]

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+from models.data import behaviour
 from models.data.corpus import Corpus, is_data_folder
 from models.errors import InputError
-from models.evaluation import attack, trigger
-from models.evaluation.attack import Measures
 from models.evaluation.detector import Detector, ours, peer
-from models.evaluation.highlights import Quoted, highlights
-from models.evaluation.screen import screening
+from models.evaluation.measures import attack, real_traffic, trigger
+from models.evaluation.measures.highlights import Quoted, highlights
+from models.evaluation.measures.labeller import agreement
+from models.evaluation.measures.screen import screening
+from models.evaluation.metrics import Measures
 from models.evaluation.tables import console, print_measures, print_table
 from models.evaluation.trials import Classified, Rated, classify, rate
 from models.loading import open_rater, open_scorer
@@ -73,13 +76,21 @@ def _classifiers(
     if options.with_detoxify and "attack" in tasks:
         from models.evaluation.detoxify import Detoxify
 
-        detectors["Detoxify"] = peer(Detoxify(), held_out)
+        detectors["Detoxify"] = peer(Detoxify(half=True), held_out)
 
+    if "attack" in tasks and test.advice:
+        _real_traffic(test, detectors)
+        print_measures("The labeller against people", agreement(corpus))
     if "attack" in tasks:
         _each("Attacks", detectors, lambda one: attack.catch(one, test, held_out))
     if "trigger" in tasks:
         _each("Triggers", detectors, lambda one: trigger.foresight(one, test, held_out))
         print_measures("Early warnings", {name: trigger.warnings(scorer, test)})
+        if corpus.has_extra(trigger.AWRY):
+            _each("Conversations Gone Awry", detectors, lambda one: trigger.gone_awry(one, corpus))
+        if test.advice:
+            found = real_traffic.warnings(scorer, test.real_exchanges)
+            print_measures("Early warnings on real traffic", {name: found})
     _papers_figures(
         {
             task: {tool: classify(one, task, test, held_out) for tool, one in detectors.items()}
@@ -95,6 +106,20 @@ def _classifiers(
             print_measures("Highlights", {name: found})
         _each("Position", detectors, lambda one: attack.position(one, test))
         _behaviour(detectors)
+        print_measures("Reported attacks that are called grave", {name: attack.gravity(scorer)})
+
+
+def _real_traffic(test: Corpus, detectors: dict[str, Detector]) -> None:
+    name, detector = next(iter(detectors.items()))
+    reported = detector.reports([row.body for row in test.advice])
+    measures = (real_traffic.reports, real_traffic.misses)
+    advice = (row for measure in measures for row in measure(test.advice, reported))
+    print_measures("Advice traffic", {name: advice})
+    for title, rows in {
+        "Advice traffic, a quarter of the threads": real_traffic.some_threads(test.advice),
+        "r/changemyview traffic": test.groups["ordinary"],
+    }.items():
+        print_measures(title, real_traffic.beside_peers(rows, detectors))
 
 
 def _cross_validated(corpus: Corpus, card: Card, folds: int, options: Options) -> None:
@@ -140,7 +165,11 @@ def _ratings(card: Card, trials: Mapping[Task, Rated]) -> None:
 
 
 def _behaviour(detectors: Mapping[str, Detector]) -> None:
-    _each("Behaviour suite: share reported", detectors, attack.suite)
+    for title, cases in (
+        ("Behaviour suite", behaviour.CLASSIC),
+        ("Today's style", behaviour.MODERN),
+    ):
+        _each(f"{title}: share reported", detectors, partial(attack.suite, cases=cases))
     _each("Identity terms: share reported", detectors, attack.identity)
 
 

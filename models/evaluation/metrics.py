@@ -1,6 +1,6 @@
 """Figures with their sample sizes and 95% intervals."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,6 +24,9 @@ class Figure:
         digits = 4 if abs(self.high) < 0.03 else 3
         to = " to " if self.low < 0 else "-"
         return f"{self.value:.{digits}f} ({self.low:.{digits}f}{to}{self.high:.{digits}f})"
+
+
+Measures = Iterator[tuple[str, Figure]]
 
 
 def recall_at(flagged: float) -> Statistic:
@@ -122,15 +125,7 @@ def _roc(positives: ArrayLike, negatives: ArrayLike) -> tuple[NDArray[np.float64
     return tuple(roc_curve(labels, np.append(positives, negatives), drop_intermediate=False))
 
 
-def precision(caught: Sequence[bool], false: Sequence[bool], rate: float) -> Figure:
-    """The share of flags that are right where positives come at `rate`.
-
-    Each of the two shares is drawn from its Jeffreys posterior, which allows for a count of zero.
-    """
-    rng = np.random.default_rng(0)
-    recall, fall_out = (
-        rng.beta(sum(h) + 0.5, len(h) - sum(h) + 0.5, 20_000) for h in (caught, false)
-    )
-    draws = rate * recall / (rate * recall + (1 - rate) * fall_out)
-    low, value, high = np.quantile(draws, [0.025, 0.5, 0.975])
-    return Figure(value, low, high, f"{len(caught)} + {len(false)}")
+def drawn_share(hits: Sequence[bool]) -> NDArray[np.float64]:
+    """Draw what a share may truly be from its Jeffreys posterior, which allows for a count of 0."""
+    rng = np.random.default_rng(len(hits))
+    return rng.beta(sum(hits) + 0.5, len(hits) - sum(hits) + 0.5, 20_000)

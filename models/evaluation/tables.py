@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from models.evaluation.attack import Measures
+from models.evaluation.metrics import Measures
 
 console = Console(markup=False, highlight=False, emoji=False, width=160)
 

@@ -6,10 +6,10 @@ from typing import Self
 
 from models.auc import auc
 from models.data.corpus import Corpus
-from models.evaluation import attack, metrics, trigger
-from models.evaluation.attack import Measures
+from models.evaluation import metrics
 from models.evaluation.detector import Detector
-from models.evaluation.metrics import Figure, accuracy, resampled, share
+from models.evaluation.measures import attack, trigger
+from models.evaluation.metrics import Figure, Measures, accuracy, resampled, share
 from models.serving.folder import Task
 from models.serving.scores import Rating
 from models.training.thresholds import logits

@@ -9,3 +9,8 @@ class Lesson(NamedTuple):
     text: str
     is_attack: bool
     submission: str | None
+
+    @property
+    def group(self) -> str:
+        """Name what it is held back with: its submission, or else only itself."""
+        return self.submission or self.text

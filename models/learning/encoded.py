@@ -9,36 +9,52 @@ import numpy as np
 from rich.console import Console
 from rich.progress import track
 
-from models.serving.highlight import Floats
-from models.serving.networks import Networks
-from models.serving.scorer import context
+from models.serving.adapter import Adapter
+from models.serving.highlight import Floats, highlight
+from models.serving.reader import Reader
 
 
 class Encoded(NamedTuple):
-    """One row a passage."""
+    """A comment, with a row or an entry for each of its passages."""
 
     logits: Floats  # with what the comment as a whole adds
     features: Floats
+    texts: list[str]
+    doubts: Floats  # the screen's
+    quoted: str  # the words that the model attends to most
 
-    def logit(self, adapter: Floats) -> float:
-        """The comment's attack logit, as `Scorer` gives it."""
-        return float(np.logaddexp.reduce(self.logits + self.features @ adapter))
+    def logit(self, adapter: Adapter) -> float:
+        """Give the comment's attack logit, as `Reader` does."""
+        return float(np.logaddexp.reduce(self._corrected(adapter)))
 
-    def attended(self, adapter: Floats) -> Floats:
-        """Its features under the attention: how that logit moves with the adapter."""
-        weights = np.exp(self.logits + self.features @ adapter - self.logit(adapter))
-        return weights @ self.features
+    def attention(self, adapter: Adapter) -> Floats:
+        return np.asarray(np.exp(self._corrected(adapter) - self.logit(adapter)))
+
+    def attended(self, adapter: Adapter) -> Floats:
+        """Pool its features by the attention, which is how the logit moves with the weights."""
+        return self.attention(adapter) @ self.features
+
+    def _corrected(self, adapter: Adapter) -> Floats:
+        boosts = np.array(list(map(adapter.boost, self.texts)))
+        return np.asarray(self.logits + self.features @ adapter.weights + boosts)
 
 
-def encode(networks: Networks, bodies: Sequence[str], title: str) -> list[Encoded]:
-    """Each must hold some words of its author's."""
+def encode(reader: Reader, bodies: Sequence[str], title: str) -> list[Encoded]:
+    """Read comments, each of which must hold some words of its author's."""
 
     def one(body: str) -> Encoded:
-        passages = [passage.tokens.ids for passage in networks.split(body)]
-        logits, features = zip(*map(networks.encode, passages), strict=True)
+        passages = reader.encoder.split(body)
+        tokens = [passage.ids for passage in passages]
+        logits, estimates = list(map(reader.encoder, tokens)), reader.screen(tokens)
         attacks = np.array([each.attack for each in logits])
-        cues = [networks.screen(tokens)[1] for tokens in passages]
-        return Encoded(attacks + context(sum(map(len, passages)), cues), np.array(features))
+        strongest = int(attacks.argmax())
+        return Encoded(
+            attacks + reader.context(estimates.cues, list(map(len, tokens)), [0]),
+            np.array([each.features for each in logits]),
+            [passage.text for passage in passages],
+            estimates.doubt,
+            highlight(passages[strongest], logits[strongest].attack_words, 1, ())[0].text,
+        )
 
     console = Console(stderr=True)
     threads = ThreadPoolExecutor(os.cpu_count())

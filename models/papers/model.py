@@ -25,7 +25,9 @@ class PaperModel:
         self._network = load_network(card.model, folder)
         self._with_spans = with_spans
 
-    def score(self, chains: Sequence[Sequence[str]]) -> list[Scores]:
+    def score(
+        self, chains: Sequence[Sequence[str]], trigger_from: float = LOWEST_THRESHOLD
+    ) -> list[Scores]:
         return list(map(self._attack if "attack" in self.card.tasks else self._trigger, chains))
 
     def rate(self, titles: Sequence[str]) -> list[Ratings]:
@@ -55,7 +57,7 @@ class PaperModel:
         else:
             (part, weights), share = most_missed(parts, self._logits), 1.0
         logits = np.log(weights / (weights.sum() + 1e-9) + 1e-6)
-        spans = highlight(bodies[part.turn], part.passage, logits, share, (OTHER,))
+        spans = highlight(part.passage, logits, share, (OTHER,))
         return chance, tuple(spans), part.turn
 
     def _chance(self, text: Text) -> float:

@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from models.errors import InputError
+from models.serving.shaping import Shaping
 
 SHIPPED = Path(__file__).parents[1] / "weights" / "default"
 SHIPPED_RATER = SHIPPED.with_name("titles")
@@ -19,21 +20,23 @@ RATINGS: tuple[Task, ...] = ("controversy", "reasonableness")
 DEFAULT = "default"  # our own model for a task, as against those of the papers
 
 LOWEST_THRESHOLD = 0.05
-"""Below this score attention points at nothing in particular, so no words can be quoted."""
+"""Below this score, attention points at nothing in particular, so no words can be quoted."""
 Threshold = Annotated[float, msgspec.Meta(ge=LOWEST_THRESHOLD, le=1)]
 
 
 class Card(msgspec.Struct, frozen=True, kw_only=True):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = 1
     id: str = ""  # a hash of the folder's other files: other weights, another id
     model: str = DEFAULT
     tasks: Annotated[tuple[Task, ...], msgspec.Meta(min_length=1)] = ("attack", "trigger")
     attack_threshold: Threshold = 1.0
     warning_threshold: Threshold = 1.0
+    shaping: Shaping = Shaping()
     command: str = ""
     seconds: float | None = None  # of processor time that training took
     recipe: dict[str, Any]  # the seed among them
     licences: dict[str, str]  # of the encoder and of every data set
+    checksums: dict[str, str] = {}  # SHA-256, of every data file
     figures: dict[str, float] = {}  # on the validation submissions
     trained_on: list[str]  # fingerprints of submissions
 
@@ -49,7 +52,7 @@ def read_card(folder: Path) -> Card:
 
 @contextmanager
 def loading(folder: Path) -> Iterator[None]:
-    """Around reading its files, whose libraries have no exception types of their own to catch."""
+    """Name the folder if its files cannot be read. Their libraries have no error types to catch."""
     try:
         yield
     except ModuleNotFoundError:
@@ -60,7 +63,7 @@ def loading(folder: Path) -> Iterator[None]:
 
 
 def write_card(folder: Path, card: Card) -> None:
-    """Last, so that an unfinished folder never loads."""
+    """Write the card, which comes last so that an unfinished folder never loads."""
     digest = sha256()
     for path in sorted(folder.iterdir()):
         if path.name != CARD and path.is_file():

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from models.serving.scores import Span, Word
 from models.text.passages import Passage
+from models.typology import OTHER
 
 Floats = NDArray[np.float32]
 
@@ -21,14 +22,14 @@ _CLAUSE_END = re.compile(r"[,;:.!?)]|. +[-–—]")
 _TRAILING = ".,;:"
 _KEEP = 0.5  # of the strongest word's chance of being part of a span
 _FEW = 3  # words that a span takes in to be whole: a clause reads better than a stump
-_LIKELY_TYPE = 0.25
 _REACH = 400  # characters searched for the edge of a word that a window cuts through
 
 
 def highlight(
-    body: str, passage: Passage, logits: Floats, weight: float, types: tuple[str, ...]
+    passage: Passage, logits: Floats, weight: float, types: tuple[str, ...]
 ) -> list[Span]:
-    """One span for each sentence with attended words, strongest first. They share `weight`."""
+    """Make a span of each sentence's attended words, strongest first. They share `weight`."""
+    body = passage.body
     words = _words(passage, logits)
     chances = [1 / (1 + exp(-logit)) for _, _, logit in words]
     total = sum(exp(logit) for _, _, logit in words)
@@ -62,14 +63,19 @@ def highlight(
     return sorted(spans, key=lambda span: -span.weight)
 
 
-def likely_types(names: Iterable[str], logits: Floats) -> tuple[str, ...]:
+def likely_types(
+    names: Iterable[str], logits: Floats, sure: float, further: float
+) -> tuple[str, ...]:
+    """Rank the kinds that a span may be of. OTHER comes first unless one is `sure`."""
     chances = np.exp(logits - logits.max())
-    ranked = sorted(zip((chances / chances.sum()).tolist(), names, strict=True), reverse=True)
-    return (ranked[0][1], *(name for chance, name in ranked[1:] if chance >= _LIKELY_TYPE))
+    # An older network has outputs for the first kinds only.
+    ranked = sorted(zip((chances / chances.sum()).tolist(), names, strict=False), reverse=True)
+    first = ranked[0][1] if ranked[0][0] >= sure else OTHER
+    return (first, *(name for chance, name in ranked if chance >= further and name != first))
 
 
 def _words(passage: Passage, logits: Floats) -> list[tuple[int, int, float]]:
-    """Each word's range in the raw body, with the highest logit among its tokens."""
+    """List each word's range in the raw body, with the highest logit among its tokens."""
     traced = passage.words
     ranges = passage.token_ranges()
     starts = [at[0] for at in ranges if at]

@@ -1,8 +1,9 @@
-"""Run a default model's networks over one passage: the screen first, the encoder if in doubt."""
+"""Run a default model's networks: the screen over every passage, the encoder where in doubt."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
@@ -12,11 +13,12 @@ from models.serving.folder import LEXICON, NETWORK, TOKENIZER, loading
 from models.serving.highlight import Floats
 from models.text.passages import Splitter
 
-SCREEN, ADAPTER = "screen.onnx", "adapter.npy"
+SCREEN = "screen.onnx"
+Tokens = Sequence[int]
 
 
 class Logits(NamedTuple):
-    """Of one passage. architectures/passage_attention.py says what each means."""
+    """The encoder's outputs for one passage, which its network's `Outputs` explains."""
 
     attack: float
     attack_words: Floats
@@ -24,6 +26,19 @@ class Logits(NamedTuple):
     friction: float
     trigger_words: Floats
     trigger_types: Floats
+    tone: Floats
+    heat: Floats
+    features: Floats
+    grave: float = -np.inf  # format 1 has no such output
+
+
+class Estimates(NamedTuple):
+    """The screen's outputs, with a row for each passage."""
+
+    doubt: Floats
+    cues: Floats  # the second opinion's
+    attack: Floats
+    friction: Floats
     tone: Floats
     heat: Floats
 
@@ -35,55 +50,39 @@ class Encoder:
                 Tokenizer.from_file(str(folder / TOKENIZER)),
                 (folder / LEXICON).read_text(encoding="utf-8").split(),
             )
-            self._encoder = session(folder / NETWORK)
+            self._network = session(folder / NETWORK)
+        offered = {output.name for output in self._network.get_outputs()}
+        self._outputs = [name for name in Logits._fields if name in offered]
 
-    def encode(self, tokens: Sequence[int]) -> tuple[Logits, Floats]:
-        """Give a passage's logits and features.
-
-        It is read alone, because int8 scales are set by a call's whole input.
-        """
-        features, *logits = _run(self._encoder, ["features"], tokens)
-        return Logits(*logits), features
+    def __call__(self, tokens: Tokens) -> Logits:
+        """Read one passage alone, so that not even rounding depends on its neighbours."""
+        outputs = self._network.run(self._outputs, {"tokens": np.array([tokens], np.int64)})
+        return Logits(*[output[0] for output in outputs])
 
 
-class Networks(Encoder):
-    def __init__(self, folder: Path, *, screened: bool = True) -> None:
-        super().__init__(folder)
-        self._screened = screened
-        self.adapter: Floats | None = None
+class Screen:
+    def __init__(self, folder: Path) -> None:
         with loading(folder):
-            self._screen = session(folder / SCREEN)
-            if (folder / ADAPTER).exists():
-                self.adapter = np.load(folder / ADAPTER, allow_pickle=False)
-                self.read(self.split("Does it fit the encoder?")[0].tokens.ids)
+            self._network = session(folder / SCREEN)
+        self._takes_batches = self._network.get_inputs()[0].shape[0] != 1  # format 1 does not
 
-    def read(self, tokens: Sequence[int]) -> tuple[Logits, Floats]:
-        """Give a passage's logits and cues. What `learn` adds is for the attack logit alone."""
-        rough, cues = self.screen(tokens)
-        if self.adapter is None:
-            return rough or self.encode(tokens)[0], cues
-        exact, features = self.encode(tokens)
-        return (rough or exact)._replace(
-            attack=exact.attack + float(features @ self.adapter),
-            attack_words=exact.attack_words,
-            attack_types=exact.attack_types,
-        ), cues
-
-    def screen(self, tokens: Sequence[int]) -> tuple[Logits | None, Floats]:
-        """Its answer unless it is in doubt, and the second opinion's cues."""
-        doubt, cues, *logits = _run(self._screen, ["doubt", "cues"], tokens)
-        return Logits(*logits) if self._screened and doubt <= 0 else None, cues
+    def __call__(self, passages: Sequence[Tokens]) -> Estimates:
+        """Read passages of the same length together. With no padding, none affects another."""
+        batches = defaultdict(list)
+        for number, tokens in enumerate(passages):
+            batches[len(tokens) if self._takes_batches else number].append(number)
+        found = [
+            self._network.run(
+                Estimates._fields, {"tokens": np.array([passages[n] for n in batch], np.int64)}
+            )
+            for batch in batches.values()
+        ]
+        order = np.argsort(np.concatenate(list(batches.values())))
+        return Estimates(*(np.concatenate(column)[order] for column in zip(*found, strict=True)))
 
 
 def session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1  # comments run side by side instead
+    options.intra_op_num_threads = 1  # comments are read side by side instead
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(path, options)
-
-
-def _run(
-    network: onnxruntime.InferenceSession, first: list[str], tokens: Sequence[int]
-) -> list[Any]:
-    outputs = network.run((*first, *Logits._fields), {"tokens": np.array([tokens], np.int64)})
-    return [output[0] for output in outputs]

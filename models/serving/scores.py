@@ -5,7 +5,7 @@ from typing import NamedTuple, Protocol
 
 import msgspec
 
-from models.serving.folder import Card
+from models.serving.folder import LOWEST_THRESHOLD, Card
 
 
 class Word(NamedTuple):
@@ -39,8 +39,13 @@ class Scoring(Protocol):
 
     card: Card
 
-    def score(self, chains: Sequence[Sequence[str]]) -> list[Scores]:
-        """Score the last body of each chain, which is one comment or three turns, oldest first."""
+    def score(
+        self, chains: Sequence[Sequence[str]], trigger_from: float = LOWEST_THRESHOLD
+    ) -> list[Scores]:
+        """Score the last body of each chain, which is one comment or three turns, oldest first.
+
+        Below a risk of `trigger_from`, the words behind it may be left out, which saves time.
+        """
 
 
 class Ratings(msgspec.Struct, frozen=True):

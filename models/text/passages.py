@@ -25,9 +25,12 @@ _LETTER = re.compile(r"[^\W\d_]")
 class Passage:
     """Some sentences of one paragraph, from `offset` in `words`; or a window of a very long one."""
 
+    body: str  # the raw comment
     words: Traced
     offset: int
+    text: str
     tokens: Encoding
+    ids: list[int]
 
     def token_ranges(self) -> list[tuple[int, int] | None]:
         """Where each token stands in `words.text`; None for the tokenizer's own markers."""
@@ -52,7 +55,10 @@ class Splitter:
         for start, end in pairwise(_cuts(words.text)):
             if _LETTER.search(text := words.text[start:end]):
                 first = self.tokenizer.encode(text)
-                passages += [Passage(words, start, part) for part in (first, *first.overflowing)]
+                passages += [
+                    Passage(body, words, start, text, part, part.ids)
+                    for part in (first, *first.overflowing)
+                ]
         return passages
 
 

@@ -1,6 +1,6 @@
 """Say which comments a model may read, in training and serving alike."""
 
-PLACEHOLDERS = frozenset({"[removed]", "[deleted]", "[ Removed by Reddit ]"})
+PLACEHOLDERS = frozenset({"[removed]", "[deleted]", "[ Removed by Reddit ]", "[unavailable]"})
 BOTS = frozenset({
     "automoderator", "deltabot", "changemyview-modteam", "remindmebot", "wikitextbot",
     "wikisummarizerbot", "sneakpeekbot", "amputatorbot", "repostsleuthbot", "savevideo",

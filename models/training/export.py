@@ -10,29 +10,25 @@ import onnx
 import torch
 from onnxruntime.quantization import quantize_dynamic
 
-from models.serving.networks import Logits
+from models.serving.networks import Estimates
 from models.training.default.passage_attention import Outputs, PassageAttention
 from models.training.default.screen import Screen
 from models.training.rater.title_encoder import TitleEncoder
+from models.training.static_int8 import quantise
 
 
-def export(network: PassageAttention, path: Path) -> None:
-    """In int8, which is the fastest."""
+def export(network: PassageAttention, path: Path, passages: Sequence[Sequence[int]]) -> None:
+    """Write the encoder in int8, which is the fastest. `passages` are a sample of what it reads."""
+    network.encoder.set_attn_implementation("eager")  # which makes the leanest graph
     with _quiet():
         model = _graph(network, Outputs._fields)
-        quantize_dynamic(
-            model,
-            path,
-            op_types_to_quantize=["MatMul", "Gather"],
-            nodes_to_quantize=_large(model, network),
-            per_channel=True,
-            reduce_range=True,  # or the fast sums of x86 processors without VNNI would overflow
-        )
-    onnx.checker.check_model(path)
+        quantise(model, _large(model, network), passages)
+    onnx.save(model, partial := path.with_suffix(".partial"))  # The right name means complete.
+    partial.replace(path)
 
 
 def export_rater(network: TitleEncoder, path: Path) -> None:
-    """With weights of four bits, which is the smallest."""
+    """Write the rater with weights of four bits, which is the smallest."""
     logging.basicConfig()  # or this import would turn on every library's chatter
     from onnxruntime.quantization.matmul_nbits_quantizer import MatMulNBitsQuantizer
 
@@ -50,19 +46,19 @@ def export_rater(network: TitleEncoder, path: Path) -> None:
 
 
 def export_screen(screen: Screen, path: Path) -> None:
-    """Only its word vectors are large enough to be worth rounding."""
+    """Write the screen. Only its word vectors are large enough to be worth rounding."""
     with _quiet():
-        model = _graph(screen, ["doubt", "cues", *Logits._fields])
+        model = _graph(screen, Estimates._fields, batch=2)
         quantize_dynamic(model, path, op_types_to_quantize=["Gather"])
 
 
-def _graph(network: torch.nn.Module, outputs: Sequence[str]) -> onnx.ModelProto:
+def _graph(network: torch.nn.Module, outputs: Sequence[str], batch: int = 1) -> onnx.ModelProto:
     program = torch.onnx.export(
         network.eval(),
-        (torch.ones(1, 9, dtype=torch.long),),
+        (torch.ones(batch, 9, dtype=torch.long),),
         input_names=["tokens"],
         output_names=outputs,
-        dynamic_shapes=[{1: "length"}],
+        dynamic_shapes=[{0: "batch", 1: "length"} if batch > 1 else {1: "length"}],
         opset_version=21,
         verbose=False,
     )
@@ -75,7 +71,7 @@ def _graph(network: torch.nn.Module, outputs: Sequence[str]) -> onnx.ModelProto:
 
 
 def _large(model: onnx.ModelProto, network: PassageAttention | TitleEncoder) -> list[str]:
-    """The nodes to quantise. The heads are tiny and decide the scores, so they stay exact."""
+    """Name the nodes to quantise. The heads are tiny and decide the scores, so they stay exact."""
     width = network.encoder.config.hidden_size
     large = {w.name for w in model.graph.initializer if min(w.dims, default=0) >= width}
     return [node.name for node in model.graph.node if large & set(node.input)]

@@ -22,6 +22,11 @@ _WARM_UP = 0.05  # of the run
 _console = Console(stderr=True)
 
 
+def has_half_precision() -> bool:
+    """Say whether the processor has bfloat16, which is far slower than float32 where it has not."""
+    return bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+
+
 class Course(ABC):
     """What a network is to learn. Its examples go by number, and a batch is a list of numbers."""
 

@@ -1,5 +1,6 @@
 """`hominem train`: from labelled data to a finished model folder, whatever the model."""
 
+import hashlib
 import time
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -7,7 +8,7 @@ from tempfile import TemporaryFile
 import msgspec
 import torch
 
-from models.data.corpus import Corpus
+from models.data.corpus import Corpus, is_data_folder
 from models.errors import InputError
 from models.serving.folder import (
     CARD,
@@ -37,7 +38,10 @@ def train(corpus: Corpus, plan: Plan, out: Path) -> Card:
     torch.manual_seed(plan.seed)
     draft = _learn(corpus, plan, out)
     draft = msgspec.structs.replace(
-        draft, command=plan.command(), seconds=round(time.process_time() - started, 1)
+        draft,
+        checksums=checksums(corpus.source),
+        command=plan.command(),
+        seconds=round(time.process_time() - started, 1),
     )
     _, held_out = corpus.to_measure(draft)
     card = (validation.rated if plan.task in RATINGS else validation.calibrated)(
@@ -53,6 +57,17 @@ def trained(corpus: Corpus, plan: Plan, out: Path) -> Card:
     if (out / CARD).exists() and (card := read_card(out)).command == plan.command():
         return card
     return train(corpus, plan, out)
+
+
+def checksums(source: Path) -> dict[str, str]:
+    """Take the SHA-256 of a data file, or of every file in a folder of data."""
+    files = sorted(source.rglob("*.jsonl.gz" if is_data_folder(source) else "*")) or [source]
+    found = {}
+    for path in filter(Path.is_file, files):
+        with path.open("rb") as file:
+            name = path.name if path == source else path.relative_to(source).as_posix()
+            found[name] = hashlib.file_digest(file, "sha256").hexdigest()
+    return found
 
 
 def _learn(corpus: Corpus, plan: Plan, out: Path) -> Card:

@@ -1,5 +1,6 @@
 """Finish a model's card on the validation submissions: its thresholds and its figures."""
 
+from collections.abc import Sequence
 from pathlib import Path
 
 import msgspec
@@ -12,21 +13,22 @@ from models.data.corpus import Corpus, Exchange, Row
 from models.loading import open_rater, open_scorer
 from models.serving.folder import LOWEST_THRESHOLD, Card
 from models.training import thresholds
+from models.training.recipe import Cuts
 
 
 def calibrated(out: Path, draft: Card, held_out: Corpus) -> Card:
     """Set the thresholds through the saved model, so that they fit the scores users get."""
     scorer = open_scorer(out, draft, need_spans=False)
 
-    def attack(rows: list[Row]) -> list[float]:
+    def attack(rows: Sequence[Row]) -> list[float]:
         return [one.attack for one in scorer.score([[row.body] for row in rows])]
 
     def risks(exchanges: list[Exchange]) -> list[float]:
-        return [one.risk or 0.0 for one in scorer.score([one.bodies for one in exchanges])]
+        return [one.risk or 0.0 for one in scorer.score([one.bodies for one in exchanges], 1.0)]
 
     found, figures = {}, {}
     if "attack" in draft.tasks:
-        found["attack_threshold"] = thresholds.attack_threshold(attack(held_out.harmless))
+        found["attack_threshold"] = thresholds.attack_threshold(attack, held_out)
         attacks = attack(held_out.groups["attack"])
         for group in ("calm", "heated"):
             if rows := held_out.groups[group]:
@@ -35,8 +37,7 @@ def calibrated(out: Path, draft: Card, held_out: Corpus) -> Card:
         exchanges = held_out.exchanges + held_out.ordinary_exchanges
         attacked = risks([one for one in exchanges if one.attacked])
         others = risks([one for one in exchanges if not one.attacked])
-        likely = risks(held_out.likely_exchanges)
-        found["warning_threshold"] = thresholds.warning_threshold(others + likely)
+        found["warning_threshold"] = thresholds.flagging(Cuts.exchanges_warned, others)
         figures["trigger_auc"] = round(auc(attacked, others), 3)
     usable = {name: max(value, LOWEST_THRESHOLD) for name, value in found.items()}
     return msgspec.structs.replace(draft, figures=figures, **usable)

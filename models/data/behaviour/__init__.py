@@ -1,24 +1,14 @@
-"""The behaviour suite: model-written comments of kinds that must, or must not, be reported.
+"""The behaviour suites: model-written comments of kinds that must, or must not, be reported.
 
-It was written apart from the training pairs, and is never trained on.
+They were written apart from the training cases, and are never trained on.
 """
 
 from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
 import msgspec
 
-TO_REPORT = (
-    "plain_insult",
-    "polite_condescension",
-    "sarcasm",
-    "disguised_spelling",
-    "buried_attack",
-)
-TO_LEAVE = (
-    "quoted_insult", "third_party", "swearing", "generic_you", "identity_or_grim",
-    "blunt_disagreement", "self_deprecation",
-)  # fmt: skip
 _HERE = Path(__file__).parent
 
 
@@ -32,15 +22,39 @@ class _Identity(msgspec.Struct):
     frames: list[str]
 
 
-def cases() -> dict[str, list[str]]:
-    """By kind. Kinds in neither list above are only measured."""
-    kinds = defaultdict(list)
-    for case in msgspec.json.Decoder(_Case).decode_lines((_HERE / "suite.jsonl").read_bytes()):
-        kinds[case.kind].append(case.text)
-    return dict(kinds)
+class Suite(NamedTuple):
+    file: str
+    to_report: tuple[str, ...]
+    to_leave: tuple[str, ...]
+
+    def texts(self) -> dict[str, list[str]]:
+        """Read the comments by kind. Kinds in neither list are only measured."""
+        kinds = defaultdict(list)
+        for case in msgspec.json.Decoder(_Case).decode_lines((_HERE / self.file).read_bytes()):
+            kinds[case.kind].append(case.text)
+        return dict(kinds)
+
+
+CLASSIC = Suite(
+    "suite.jsonl",
+    ("plain_insult", "polite_condescension", "sarcasm", "disguised_spelling", "buried_attack"),
+    (
+        "quoted_insult", "third_party", "swearing", "generic_you", "identity_or_grim",
+        "blunt_disagreement", "self_deprecation",
+    ),
+)  # fmt: skip
+GRAVE = ("threat", "self_harm", "savage_abuse")
+MODERN = Suite(
+    "modern.jsonl",
+    ("slang", "emoji", "bad_faith", "bot_or_shill", "insult_in_passing", *GRAVE),
+    (
+        "friendly_slang", "pep_talk", "bossy_advice", "self_mockery", "hypothetical_you",
+        "polite_question", "other_language", "talk_of_harm",
+    ),
+)  # fmt: skip
 
 
 def identity_cases() -> dict[str, list[str]]:
-    """The same civil comments about each identity term."""
+    """Make the same civil comments about each identity term."""
     identity = msgspec.json.decode((_HERE / "identity.json").read_bytes(), type=_Identity)
     return {term: [frame.format(term) for frame in identity.frames] for term in identity.terms}

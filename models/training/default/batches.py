@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from models.data.marks import FRICTION, RUDE, Text
-from models.serving.scorer import dilution
+from models.serving.shaping import Shaping
 from models.text.passages import Passage, Splitter
 from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
@@ -24,6 +24,7 @@ class Line:
     token_levels: list[int]
     level: int
     target: float
+    grave: float
     attack_types: list[float]
     trigger_types: list[float]
 
@@ -35,6 +36,7 @@ class Bag:
     lines: list[Line]
     target: float  # of the pooled score
     weight: float
+    share: float  # of the epochs that it takes part in
 
     @property
     def harmless(self) -> bool:
@@ -43,13 +45,14 @@ class Bag:
 
 @dataclass(frozen=True)
 class Batch:
-    """One row a passage, the shortest first; then one row a bag."""
+    """The tensors have a row for each passage, and the last three a row for each bag."""
 
     tokens: Tensor
     lengths: list[int]
     token_levels: Tensor
     levels: Tensor
     targets: Tensor
+    graves: Tensor
     attack_types: Tensor
     trigger_types: Tensor
     bag: Tensor
@@ -61,12 +64,14 @@ class Batch:
 def encode(text: Text, split: Splitter) -> list[Bag]:
     lines = [_line(passage, text) for passage in split(text.body)]
     if text.attack and lines:
-        return [Bag(lines, 1.0, text.weight)]
-    return [Bag([line], nan, text.weight) for line in lines]
+        return [Bag(lines, 1.0, text.weight, text.share)]
+    return [Bag([line], nan, text.weight, text.share) for line in lines]
 
 
 def _line(passage: Passage, text: Text) -> Line:
-    starts = [passage.words.starts[at[0]] if at else -1 for at in passage.token_ranges()]
+    starts = [-1] * len(passage.tokens)
+    if text.marks:
+        starts = [passage.words.starts[at[0]] if at else -1 for at in passage.token_ranges()]
     marks = [m for m in text.marks or () if any(m.start <= start < m.end for start in starts)]
     token_levels = [
         max((m.level for m in marks if m.start <= start < m.end), default=0) for start in starts
@@ -76,10 +81,11 @@ def _line(passage: Passage, text: Text) -> Line:
     if text.marks is None:
         level, target = UNKNOWN, 0.0 if text.attack is False else nan
     return Line(
-        passage.tokens.ids,
+        passage.ids,
         token_levels,
         level,
         target,
+        max((float(m.grave) for m in marks if m.grave is not None), default=nan),
         _shares(list(ATTACK_TYPES), [m.types for m in marks if m.level >= RUDE]),
         _shares(list(TRIGGER_TYPES), [m.types for m in marks if m.level == FRICTION]),
     )
@@ -117,9 +123,8 @@ def pad(rows: Sequence[Sequence[int]], device: torch.device) -> Tensor:
     return torch.tensor([[*row, *[0] * (width - len(row))] for row in rows], device=device)
 
 
-def collate(bags: list[Bag], device: torch.device) -> Batch:
+def collate(bags: list[Bag], shaping: Shaping, device: torch.device) -> Batch:
     numbered = [(number, line) for number, bag in enumerate(bags) for line in bag.lines]
-    numbered.sort(key=lambda pair: len(pair[1].ids))
     lines = [line for _, line in numbered]
 
     def tensor(values: Sequence[object]) -> Tensor:
@@ -131,10 +136,13 @@ def collate(bags: list[Bag], device: torch.device) -> Batch:
         token_levels=pad([line.token_levels for line in lines], device),
         levels=tensor([line.level for line in lines]),
         targets=tensor([line.target for line in lines]),
+        graves=tensor([line.grave for line in lines]),
         attack_types=tensor([line.attack_types for line in lines]),
         trigger_types=tensor([line.trigger_types for line in lines]),
         bag=tensor([number for number, _ in numbered]),
         bag_targets=tensor([bag.target for bag in bags]),
         bag_weights=tensor([bag.weight for bag in bags]),
-        bag_dilutions=tensor([dilution(sum(len(one.ids) for one in bag.lines)) for bag in bags]),
+        bag_dilutions=tensor(
+            [float(shaping.diluted(sum(len(one.ids) for one in bag.lines))) for bag in bags]
+        ),
     )

@@ -5,6 +5,7 @@ import shutil
 from collections import defaultdict
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from math import ceil
 from pathlib import Path
 from typing import Any
 
@@ -12,77 +13,119 @@ import numpy as np
 import torch
 from rich.console import Console
 from rich.progress import track
+from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
 from models.data.corpus import Corpus
-from models.serving.networks import SCREEN, Encoder, Logits
+from models.serving import networks
+from models.serving.networks import SCREEN, Encoder, Tokens
+from models.training.default.passage_attention import TURNS
 from models.training.default.removals import Removals
-from models.training.default.screen import SUSPECT, Screen
+from models.training.default.screen import Screen
 from models.training.export import export_screen
 from models.training.loop import Course, fit
-from models.training.recipe import Recipe
+from models.training.recipe import ScreenRecipe
 
 _BATCH = 64
-Taught = dict[tuple[int, ...], Logits]
+# Without much real traffic to learn from, a screen is trusted only where it is all but sure.
+_FEWEST_ORDINARY, _CAUTIOUS = 1000, -7.0
+_FEWEST_STEPS = 600  # so a small set is gone over more often
+_EASY = -4.5  # an attack logit below this is plainly harmless
 
 
 def train_screen(
-    folder: Path, bodies: Sequence[str], training: Corpus, vectors: Tensor, recipe: Recipe
-) -> None:
-    """Adds one, with its second opinion, to a folder that holds the exported encoder."""
-    encoder = Encoder(folder)
-    taught = teach(encoder, bodies)
-    torch.manual_seed(recipe.seed)
-    screen = Screen(vectors)
-    seed, epochs = recipe.seed, 2 * recipe.epochs
-    copying, removals = folder / "copying", folder / "removals"
-    fit(Copying(screen, taught, seed, epochs), copying)
-    screen.fold()
-    fit(Removals(screen, training, encoder.split, seed, epochs), removals)
-    export_screen(screen, folder / SCREEN)
-    shutil.rmtree(copying)
-    shutil.rmtree(removals)
+    folder: Path,
+    bodies: Sequence[str],
+    corpus: Corpus,
+    vectors: Tensor,
+    recipe: ScreenRecipe,
+    seed: int,
+) -> float:
+    """Add a screen to a folder with an exported encoder. Return the doubt that calls for that."""
+    encoder, work = Encoder(folder), folder / "screening"
+    if not (folder / SCREEN).exists() or work.exists():
+        work.mkdir(exist_ok=True)
+        passages = sorted({tuple(one.ids) for body in bodies for one in encoder.split(body)})
+        answers = _answers(encoder, passages, work / "answers.safetensors")
+        torch.manual_seed(seed)
+        screen = Screen(vectors)
+        fit(Copying(screen, passages, answers, recipe, seed), work / "copying")
+        screen.fold()
+        removals = Removals(screen, corpus.only("train"), encoder.split, seed, recipe.epochs)
+        fit(removals, work / "removals")
+        export_screen(screen, folder / SCREEN)
+        shutil.rmtree(work)
+    return _doubt(folder, encoder, corpus, recipe)
 
 
-def teach(encoder: Encoder, bodies: Sequence[str]) -> Taught:
-    """What the encoder says of each passage."""
-    passages = sorted({tuple(p.tokens.ids) for body in bodies for p in encoder.split(body)})
-    with ThreadPoolExecutor(torch.get_num_threads()) as threads:
-        found = (logits for logits, _ in threads.map(encoder.encode, passages))
-        shown = track(found, "Screen", len(passages), console=Console(stderr=True))
-        return dict(zip(passages, shown, strict=True))
+def _answers(encoder: Encoder, passages: Sequence[Tokens], kept: Path) -> Tensor:
+    """Ask the encoder for each passage's attack logit, friction, tone and heat."""
+
+    def ask(tokens: Tokens) -> np.ndarray:
+        logits = encoder(tokens)
+        return np.hstack([logits.attack, logits.friction, logits.tone, logits.heat])
+
+    if not kept.exists():
+        with ThreadPoolExecutor(torch.get_num_threads()) as threads:
+            found = threads.map(ask, passages)
+            rows = list(track(found, "Screen", len(passages), console=Console(stderr=True)))
+        save_file(
+            {"answers": torch.tensor(np.array(rows))}, partial := kept.with_suffix(".partial")
+        )
+        partial.replace(kept)
+    return load_file(kept)["answers"]
+
+
+def _doubt(folder: Path, encoder: Encoder, corpus: Corpus, recipe: ScreenRecipe) -> float:
+    """Find the doubt that passes on the recipe's share of ordinary passages."""
+    rows = corpus.only("train", "validation").groups["ordinary"]
+    if len(rows) < _FEWEST_ORDINARY:
+        return _CAUTIOUS
+    passages = [one.ids for row in rows for one in encoder.split(row.body)]
+    cut = np.quantile(networks.Screen(folder)(passages).doubt, 1 - recipe.passed_share)
+    return min(float(cut), 0.0)  # What it takes for suspect is read in any case.
 
 
 class Copying(Course):
-    def __init__(self, screen: Screen, taught: Taught, seed: int, epochs: int) -> None:
-        super().__init__(screen, f"screen, seed {seed}, {len(taught)} passages", seed, epochs)
-        self._passages, self._logits = list(taught), list(taught.values())
+    def __init__(
+        self,
+        screen: Screen,
+        passages: Sequence[Tokens],
+        answers: Tensor,
+        recipe: ScreenRecipe,
+        seed: int,
+    ) -> None:
+        self._passages, self._answers, self._recipe = passages, answers, recipe
+        self._easy = (answers[:, 0] < _EASY).tolist()
+        steps = len(self.batches(0, set(), random.Random(0)))
+        epochs = max(recipe.epochs, ceil(_FEWEST_STEPS / max(steps, 1)))
+        super().__init__(screen, f"{recipe}, {seed}, {len(passages)} passages", seed, epochs)
 
     def groups(self) -> list[dict[str, Any]]:
-        return [{"params": self.network.parameters(), "lr": 4e-3, "weight_decay": 0.05}]
+        rate = self._recipe.learning_rate
+        return [{"params": self.network.parameters(), "lr": rate, "weight_decay": 0.05}]
 
     def batches(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]:
         alike = defaultdict(list)
         for number in rng.sample(range(len(self._passages)), len(self._passages)):
-            alike[len(self._passages[number])].append(number)
-        batches = [
+            if not self._easy[number] or rng.random() < self._recipe.easy_share:
+                alike[len(self._passages[number])].append(number)
+        found = [
             one[at : at + _BATCH] for one in alike.values() for at in range(0, len(one), _BATCH)
         ]
-        return rng.sample(batches, len(batches))
+        return rng.sample(found, len(found))
 
     def loss(self, numbers: list[int]) -> Tensor:
-        doubt, _, *outputs = self.network(torch.tensor([self._passages[n] for n in numbers]))
-        columns = zip(*(self._logits[number] for number in numbers), strict=True)
-        wanted = [torch.from_numpy(np.array(column)) for column in columns]
-        copied = doubt.new_zeros(())
-        for name, output, target in zip(Logits._fields, outputs, wanted, strict=True):
-            if name.endswith(("_words", "_types")):
-                copied += 0.1 * functional.cross_entropy(output, target.softmax(1))
-            elif name in ("tone", "heat"):
-                copied += functional.mse_loss(output, target)
-            else:
-                copied += 0.15 * functional.smooth_l1_loss(output, target)
-        suspect = (wanted[0] - SUSPECT - 1).sigmoid()
-        total: Tensor = copied + functional.binary_cross_entropy_with_logits(doubt, suspect)
+        recipe = self._recipe
+        doubt, *outputs = self.network(torch.tensor([self._passages[n] for n in numbers]))
+        attack, friction, tone, heat = torch.split(self._answers[numbers], [1, 1, TURNS, TURNS], 1)
+        suspect = torch.maximum(attack - recipe.suspect_logit, friction - recipe.heated_logit)
+        total: Tensor = (
+            2 * functional.binary_cross_entropy_with_logits(doubt, suspect[:, 0].sigmoid())
+            + 0.15 * functional.smooth_l1_loss(outputs[0], attack[:, 0])
+            + 0.15 * functional.smooth_l1_loss(outputs[1], friction[:, 0])
+            + functional.smooth_l1_loss(outputs[2], tone)
+            + functional.smooth_l1_loss(outputs[3], heat)
+        )
         return total * len(numbers) / _BATCH

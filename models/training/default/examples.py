@@ -3,73 +3,77 @@
 import random
 import re
 from collections import Counter
-
-import msgspec
+from dataclasses import replace
 
 from models.data.corpus import Corpus
-from models.data.data_folder import read_extra
-from models.data.marks import RUDE, Text, load_marks, load_pairs
-from models.data.split import fingerprint
+from models.data.further_sets import FURTHER_SETS, further_entries
+from models.data.marks import RUDE, Text, load_harmless, load_marks, load_pairs
 from models.training.default.burying import buried, plain_attacks
-
-EXTRA = {"cmv-removed-kept": 1.0, "cad": 0.3, "impermium-insults": 0.25, "toxic-spans": 0.25}
-"""Their weights. Their own positive labels cover other rules or third parties too, so what is
-used is the model-labelled part, and the short texts that CAD calls neutral."""
-_LONGEST_NEUTRAL = 400
-_PAIR_WEIGHT = 0.7
-_REMOVED_WEIGHT = 1.5
-
-# The attack score wanted for a passage marked at level 0 to 3, by what moderators did with it.
-_REMOVED = (0.0, 0.25, 0.9, 1.0)
-_LEFT_STANDING = (0.0, 0.03, 0.4, 0.9)
+from models.training.recipe import Recipe
 
 
-class _Extra(msgspec.Struct):
-    text: str
-    id: str | None = None
-    labels: tuple[str, ...] = ()
-
-
-def gather(corpus: Corpus, seed: int) -> list[Text]:
-    """From the training submissions, the extra sets and the model-written pairs."""
+def gather(corpus: Corpus, recipe: Recipe) -> list[Text]:
+    """Take the training submissions, the further sets and the model-written cases."""
+    rng = random.Random(recipe.seed)
     marks = load_marks()
-    groups = corpus.only("train").groups
+    training = corpus.only("train")
+    groups = training.groups
     calm = [Text(row.body, attack=False) for row in groups["calm"]]
     moderated = [
-        Text(row.body, True, marks.get(row.id), _REMOVED, _REMOVED_WEIGHT)
+        Text(row.body, True, marks.get(row.id), recipe.removed_targets, recipe.removed_weight)
         for row in groups["attack"]
     ]
     moderated += [
-        Text(row.body, None, marks[row.id], _LEFT_STANDING)
+        Text(row.body, None, marks[row.id], recipe.standing_targets)
         for row in groups["heated"] + groups["bad_tone"]
         if row.id in marks
     ]
-    # These sets name no submissions, so a text that the corpus also has is left to the corpus.
-    known = {_gist(row.body) for rows in corpus.groups.values() for row in rows}
-    extra = []
-    for name, weight in EXTRA.items():
-        for row in read_extra(corpus.extra, name, _Extra):
-            if _gist(row.text) in known:
-                continue
-            if (key := row.id or fingerprint(row.text)) in marks:
-                extra.append(Text(row.text, None, marks[key], weight=weight))
-            elif row.labels == ("Neutral",) and len(row.text) < _LONGEST_NEUTRAL:
-                extra.append(Text(row.text, attack=False, weight=weight))
-    pairs = [
-        Text(body, label, its_marks, weight=_PAIR_WEIGHT)
-        for attack, marked, twin in load_pairs()
-        for body, label, its_marks in ((attack, None, marked), (twin, False, None))
+    traffic = corpus.training_traffic()
+    labelled = [
+        Text(row.body, None, marks[row.id], recipe.targets) for row in traffic if row.id in marks
     ]
-    movable = pairs + 2 * [plain for text in moderated for plain in plain_attacks(text)]
-    return calm + moderated + extra + pairs + list(buried(movable, calm, random.Random(seed)))
+    # What any detector suspected has been labelled, so nearly all the rest is harmless.
+    rest = [Text(row.body, attack=False) for row in traffic if row.id not in marks]
+    calm += rng.sample(rest, min(len(rest), recipe.unlabelled_comments))
+    further = {
+        one.key: Text(one.words, None, marks[one.key], recipe.targets, *FURTHER_SETS[name][1:])
+        for name, row in further_entries(corpus)
+        for one in row.context or [row]
+        if one.key in marks
+    }
+    written = _written(recipe)
+    movable = written + [plain for text in moderated + labelled for plain in plain_attacks(text)]
+    moved = [
+        replace(text, share=text.share * recipe.buried_share) for text in buried(movable, calm, rng)
+    ]
+    return calm + moderated + labelled + list(further.values()) + written + moved
 
 
-def _gist(body: str) -> str:
-    return re.sub(r"&\w+;|\W", "", body).lower()[:80]
+def _written(recipe: Recipe) -> list[Text]:
+    """Take the model-written cases. Those of a kind that real text lacks are seen more often."""
+    often = {attack for name in recipe.scarce_cases for attack, _, _ in load_pairs(name)}
+    texts = [Text(body, attack=False) for body in load_harmless()]
+    for attack, marks, twin in load_pairs():
+        share = 1.0 if attack in often else recipe.pair_share
+        texts += [
+            Text(attack, None, marks, weight=recipe.pair_weight, share=share),
+            Text(twin, False, weight=recipe.pair_weight, share=share),
+        ]
+    return texts
+
+
+def unlabelled(corpus: Corpus, most: int, seed: int) -> list[str]:
+    """Draw text for the screen to learn from: real traffic, and the more hostile further sets."""
+    rng = random.Random(seed)
+    further = [one.words for _, row in further_entries(corpus) for one in row.context or [row]]
+    ordinary = [row.body for row in corpus.training_traffic()]
+    return [
+        body for some in (further, ordinary) for body in rng.sample(some, min(len(some), most // 2))
+    ]
 
 
 def lexicon(texts: list[Text]) -> list[str]:
-    """The words of attacks, the most typical first: what a disguised word may stand for."""
+    """List the words of attacks, the most typical first: what a disguised word may stand for."""
     inside: Counter[str] = Counter()
     anywhere: Counter[str] = Counter()
     for text in texts:

@@ -33,6 +33,7 @@ def loss(out: Outputs, batch: Batch, recipe: Recipe) -> Tensor:
     passages = (
         _wrong(out.attack, batch.targets)
         + recipe.levels_loss * levels * (batch.levels != UNKNOWN)
+        + recipe.grave_loss * _wrong(out.grave, batch.graves)
         + recipe.words_loss * (words(out.attack_words, RUDE) + words(out.trigger_words, FRICTION))
         + recipe.types_loss * types(out.attack_types, batch.attack_types)
         + recipe.types_loss * types(out.trigger_types, batch.trigger_types)

@@ -27,7 +27,7 @@ class Removals(Course):
         self, screen: Screen, training: Corpus, split: Splitter, seed: int, epochs: int
     ) -> None:
         def read(bodies: Sequence[str]) -> list[list[list[int]]]:
-            return [[passage.tokens.ids for passage in split(body)] for body in bodies]
+            return [[passage.ids for passage in split(body)] for body in bodies]
 
         attacks, calm = (
             list(filter(None, read([row.body for row in training.groups[group]])))

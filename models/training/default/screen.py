@@ -9,17 +9,14 @@ from torch.nn import functional
 
 from models.training.default.passage_attention import TURNS
 from models.training.default.second_opinion import SecondOpinion
-from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
-SUSPECT = -3.0
-"""An attack logit above this is always the encoder's to give."""
-_DOUBTFUL = -2.5  # as a logit: the encoder then reads about a fifth of ordinary traffic
-_WORD_WIDTH, _WIDTH = 48, 96
-_SIZES = (1, 1, len(ATTACK_TYPES), 1, len(TRIGGER_TYPES), TURNS, TURNS)
+_CALM = -3.0  # the highest attack logit that the screen gives: any more is the encoder's to say
+_WORD_WIDTH, _WIDTH = 64, 96
+_SIZES = (1, 1, 1, TURNS, TURNS)
 
 
 class Screen(nn.Module):
-    """It gives `doubt`, `cues` and the encoder's outputs. Doubt above 0 calls for the encoder."""
+    """Its outputs are those of `Estimates`."""
 
     vectors: Tensor
 
@@ -30,9 +27,9 @@ class Screen(nn.Module):
         self.narrow: nn.Module = nn.Linear(vectors.shape[1], _WORD_WIDTH, bias=False)
         self.near = nn.Conv1d(_WORD_WIDTH, _WIDTH, 3, padding="same")
         self.far = nn.Conv1d(_WIDTH, _WIDTH, 3, padding="same", dilation=2)
-        self.attention = nn.Linear(_WIDTH, 2)
+        # Convolutions, since a linear layer rounds a batch of one differently from a larger one.
         self.heads = nn.Sequential(
-            nn.Linear(2 * _WIDTH, _WIDTH), nn.ReLU(), nn.Linear(_WIDTH, sum(_SIZES))
+            nn.Conv1d(2 * _WIDTH, _WIDTH, 1), nn.ReLU(), nn.Conv1d(_WIDTH, sum(_SIZES), 1)
         )
         self.opinion = SecondOpinion(_WORD_WIDTH)
 
@@ -45,13 +42,9 @@ class Screen(nn.Module):
         vectors = self.narrow(functional.embedding(tokens, self.vectors))
         near = self.near(vectors.transpose(1, 2)).relu()
         states = near + self.far(near).relu()
-        words = self.attention(states.transpose(1, 2))
-        doubt, attack, attack_types, friction, trigger_types, tone, heat = self.heads(
-            torch.cat([states.amax(2), states.mean(2)], 1)
-        ).split(_SIZES, 1)
-        if not self.training:
-            doubt = torch.maximum(doubt - _DOUBTFUL, attack - SUSPECT)
-        return (
-            doubt[:, 0], self.opinion(vectors), attack[:, 0], words[..., 0], attack_types,
-            friction[:, 0], words[..., 1], trigger_types, tone, heat,
-        )  # fmt: skip
+        pooled = torch.cat([states.amax(2), states.mean(2)], 1)[..., None]
+        doubt, attack, friction, tone, heat = self.heads(pooled)[..., 0].split(_SIZES, 1)
+        if self.training:
+            return doubt[:, 0], attack[:, 0], friction[:, 0], tone, heat
+        cues = self.opinion(vectors)
+        return doubt[:, 0], cues, attack[:, 0].clamp(max=_CALM), friction[:, 0], tone, heat

@@ -5,45 +5,57 @@ There are too few exchanges to tune an encoder on: it learns their topics by hea
 
 import random
 from collections.abc import Sequence
+from dataclasses import replace
 
 import torch
 from torch import Tensor
 from torch.nn import functional
 
-from models.data.corpus import Exchange
+from models.data.corpus import Corpus, Exchange
+from models.data.marks import load_moods
 from models.text.passages import Splitter
 from models.training.default.passage_attention import SIGNS, TURNS, PassageAttention
 from models.training.default.reading import features
 from models.training.default.topics import topics, with_topics
-from models.training.recipe import Recipe
-
-_TURN_SHARES = (1.0, 1.0, 1.5)  # the turns share their weights on the mean state
-_SIGN_DECAY = 5.0
+from models.training.recipe import TriggerRecipe
 
 
 def fit_trigger(
-    network: PassageAttention, exchanges: list[Exchange], split: Splitter, recipe: Recipe
+    network: PassageAttention, training: Corpus, split: Splitter, recipe: TriggerRecipe, seed: int
 ) -> None:
-    """Each exchange is also read with another's topic words, which should change nothing."""
-    rng = random.Random(recipe.seed)
-    own = [one.bodies for one in exchanges]
+    """Set its weights. The moderators' exchanges are read again with other topic words."""
+    rng = random.Random(seed)
+    own = [one.bodies for one in training.exchanges]
     swapped = [with_topics(bodies, topics(rng.choice(own))) for bodies in own]
-    pooled = pool_turns(network, own + swapped, split)
-    attacked = torch.tensor([float(one.attacked) for one in exchanges])
-    tone, heat, bias = solve(pooled[: len(own)], pooled[len(own) :], attacked, recipe)
+    real = real_examples(training, recipe, rng)
+    pooled = pool_turns(network, swapped + own + [one.bodies for one in real], split)
+    targets = torch.tensor([float(one.attacked) for one in training.exchanges + real])
+    tone, heat, bias = solve(pooled[len(own) :], pooled[: len(own)], targets, recipe)
     with torch.no_grad():
         network.tone.weight.copy_(tone)
         network.tone.bias.fill_(bias / TURNS)
         network.heat.weight.copy_(heat)
 
 
+def real_examples(training: Corpus, recipe: TriggerRecipe, rng: random.Random) -> list[Exchange]:
+    """Take exchanges from real traffic, where a quarrel counts as one that an attack follows."""
+    moods = load_moods()
+    rest = [one for one in training.advice_exchanges if one.turns[2].id not in moods]
+    labelled = [one for one in training.advice_exchanges if one.turns[2].id in moods]
+    chosen = rng.sample(rest, min(len(rest), recipe.unlabelled_exchanges))
+    return [
+        replace(one, attacked=moods.get(one.turns[2].id) == "quarrel")
+        for one in training.ordinary_exchanges + labelled + chosen
+    ]
+
+
 def pool_turns(
     network: PassageAttention, exchanges: Sequence[Sequence[str]], split: Splitter
 ) -> Tensor:
-    """For each turn: its signs under the attention, then its mean features, as `Scorer` pools."""
+    """Give each turn's signs under the attention, then its mean features, as `Reader` does."""
     numbers: dict[tuple[int, ...], int] = {}
     turns = [
-        [numbers.setdefault(tuple(passage.tokens.ids), len(numbers)) for passage in split(body)]
+        [numbers.setdefault(tuple(passage.ids), len(numbers)) for passage in split(body)]
         for bodies in exchanges
         for body in bodies
     ]
@@ -58,26 +70,27 @@ def pool_turns(
 
 
 def solve(
-    own: Tensor, swapped: Tensor, attacked: Tensor, recipe: Recipe
+    own: Tensor, swapped: Tensor, attacked: Tensor, recipe: TriggerRecipe
 ) -> tuple[Tensor, Tensor, float]:
-    """Logistic regression with the outcomes weighted alike, so that a risk of 0.5 is even odds."""
+    """Fit a logistic regression. `swapped` are the first of `own`, with other topics."""
     centre, scale = own.mean(0), own.std((0, 1)) + 1e-6
     signs = torch.zeros(TURNS, 2 * SIGNS, requires_grad=True)
     state = torch.zeros(own.shape[2] - 2 * SIGNS, requires_grad=True)
     bias = torch.zeros((), requires_grad=True)
-    balance = 0.5 / attacked.mean().where(attacked == 1, 1 - attacked.mean())
+    balance = torch.where(torch.arange(len(own)) < len(swapped), 1.0, recipe.real_weight)
 
     def weights() -> Tensor:
-        return torch.cat([signs, torch.tensor(_TURN_SHARES)[:, None] * state / 2], 1) / scale
+        return torch.cat([signs, torch.tensor(recipe.turn_shares)[:, None] * state / 2], 1) / scale
 
     def objective() -> float:
         optimizer.zero_grad()
         logits = ((own - centre) * weights()).sum((1, 2)) + bias
         total = (
             functional.binary_cross_entropy_with_logits(logits, attacked, balance, reduction="sum")
-            + recipe.topic_penalty * ((swapped - own) * weights()).sum((1, 2)).square().sum()
-            + recipe.trigger_decay * state.square().sum()
-            + _SIGN_DECAY * signs.square().sum()
+            + recipe.topic_penalty
+            * ((swapped - own[: len(swapped)]) * weights()).sum((1, 2)).square().sum()
+            + recipe.state_decay * state.square().sum()
+            + recipe.sign_decay * signs.square().sum()
         )
         torch.autograd.backward(total)
         return total.item()

@@ -8,10 +8,14 @@ from models.serving.folder import RATINGS
 
 
 class TitleEncoder(nn.Module):
-    def __init__(self, encoder: str) -> None:
+    def __init__(self, encoder: str, revision: str = "main") -> None:
         super().__init__()
         self.encoder = AutoModel.from_pretrained(
-            encoder, add_pooling_layer=False, dtype=torch.float32, attn_implementation="eager"
+            encoder,
+            revision=revision,
+            add_pooling_layer=False,
+            dtype=torch.float32,
+            attn_implementation="eager",
         )
         self.ratings = nn.Linear(self.encoder.config.hidden_size, len(RATINGS))
 

@@ -9,8 +9,9 @@ import pytest
 from bot.commands import learn
 from bot.config import Config
 from bot.store import Store
+from models.data.behaviour import CLASSIC
 from models.errors import InputError
-from models.learning import Lesson, adapter
+from models.learning import Lesson, fitting
 from models.learning.learn import Comparison, Standing
 from models.learning.learn import learn as learn_from
 from models.serving.folder import SHIPPED, read_card
@@ -30,7 +31,7 @@ LESSONS = [
 
 @pytest.fixture(autouse=True)
 def few_anchors(monkeypatch):
-    monkeypatch.setattr(adapter, "_ANCHOR_PAIRS", 100)
+    monkeypatch.setattr(fitting, "_ANCHOR_PAIRS", 100)
 
 
 def test_it_learns_the_stored_verdicts_and_leaves_the_rest(scorer, tmp_path, capsys):
@@ -50,15 +51,16 @@ def test_it_learns_the_stored_verdicts_and_leaves_the_rest(scorer, tmp_path, cap
         [CALM] * 3,
     ]
     old, new = scorer.score(texts), Scorer(out).score(texts)
-    assert new[0].attack / new[1].attack > old[0].attack / old[1].attack
+    assert new[0].attack > scorer.card.attack_threshold > max(new[1].attack, old[0].attack)
+    assert "flatlander" in new[0].spans[0].text
     assert [one.risk for one in new] == [one.risk for one in old]
     assert Scorer(out).score([[ATTACK]])[0].attack > scorer.card.attack_threshold
     assert read_card(out).id != scorer.card.id
-    assert not any(b"flatlander" in path.read_bytes() for path in out.iterdir())
+    assert not any(b"gives you away" in path.read_bytes() for path in out.iterdir())
 
 
 def test_verdicts_that_teach_nothing_are_not_recommended(tmp_path, capsys):
-    """From a spreadsheet, and all about one submission, so that none can be held back."""
+    """They come from a spreadsheet, all about one submission, so that none can be held back."""
     with (path := tmp_path / "verdicts.csv").open("w", newline="") as file:
         rows = [(one.text, int(one.is_attack), "t3_only") for one in LESSONS]
         csv.writer(file).writerows([("text", "label", "link_id"), *rows])
@@ -91,3 +93,24 @@ def test_a_worse_model_is_never_recommended(new, objection):
     """Whether it is worse on the verdicts or on either side of the suite."""
     found = Comparison(Standing(0.8, 0, 0, 80, 1), new, Standing(1, 50, 50, 100, 200)).objection
     assert objection in found if objection else found is None
+
+
+def test_a_few_verdicts_teach_a_new_insult(scorer, tmp_path):
+    """Three suffice. Its words apart mean nothing, and it can be unlearnt."""
+    cases = CLASSIC.texts()
+    usual = [Lesson(text, True, None) for text in cases["plain_insult"][:20]]
+    usual += [Lesson(text, False, None) for text in cases["blunt_disagreement"][:20]]
+    uses = ("Spoken like a gravel muncher.", "ok gravel muncher", "Another gravel muncher appears.")
+    lessons = [Lesson(text, True, None) for text in uses]
+    comparison = learn_from(usual + lessons, SHIPPED, tmp_path / "first")
+    assert (comparison.phrases, comparison.objection) == (("gravel muncher",), None)
+
+    def reported(folder):
+        texts = [f"{CALM} Not that a Gravel-Muncher would know."], ["The path is all gravel."]
+        return [one.attack >= scorer.card.attack_threshold for one in Scorer(folder).score(texts)]
+
+    assert reported(SHIPPED) == [False, False]
+    assert reported(tmp_path / "first") == [True, False]
+    lessons = [one._replace(is_attack=False) for one in lessons]
+    learn_from(usual + lessons, tmp_path / "first", tmp_path / "second")
+    assert reported(tmp_path / "second") == [False, False]

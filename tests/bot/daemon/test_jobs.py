@@ -252,9 +252,9 @@ def test_imitating_a_notice_does_not_hide_an_attack(bot, reddit):
 
 def test_an_unscorable_comment_is_recorded_and_passed(bot, reddit, monkeypatch):
     """Its neighbours and its replies are still judged."""
-    split = bot.scorer.networks.split
+    split = bot.scorer.reader.encoder.split
     monkeypatch.setattr(
-        bot.scorer.networks, "split", lambda body: 1 / 0 if body == "poison" else split(body)
+        bot.scorer.reader.encoder, "split", lambda body: 1 / 0 if body == "poison" else split(body)
     )
     bot.start()
     poison = reddit.post("poison", parent=reddit.post(CALM))

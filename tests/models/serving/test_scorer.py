@@ -10,8 +10,9 @@ from hypothesis import strategies as st
 
 from models.data import behaviour
 from models.errors import InputError
+from models.serving.adapter import WEIGHTS
 from models.serving.folder import CARD, NETWORK, SHIPPED
-from models.serving.networks import ADAPTER, SCREEN
+from models.serving.networks import SCREEN, Encoder
 from models.serving.scorer import Scorer
 from models.typology import ATTACK_TYPES
 from tests.models.text.test_own_words import markdown
@@ -67,7 +68,7 @@ def test_the_end_of_an_endless_sentence_is_read(scorer):
 
 def test_a_score_does_not_depend_on_its_batch(scorer):
     """Exactly."""
-    texts = [texts[0] for texts in behaviour.cases().values()]
+    texts = [texts[0] for texts in behaviour.CLASSIC.texts().values()]
     assert Scorer().score([[text] for text in texts]) == [score(scorer, text) for text in texts]
 
 
@@ -82,7 +83,7 @@ def test_risk_needs_three_turns_and_rises_with_heat(scorer):
 
 def test_the_screen_spares_the_encoder_and_loses_few_reports(scorer, monkeypatch):
     """Calm text never reaches the encoder, and whatever is reported has been through it."""
-    cases = behaviour.cases()
+    cases = behaviour.CLASSIC.texts()
     texts = [[text] for text in cases["plain_insult"] + cases["blunt_disagreement"]]
     reported = [
         [one.attack >= scorer.card.attack_threshold for one in each.score(texts)]
@@ -90,7 +91,7 @@ def test_the_screen_spares_the_encoder_and_loses_few_reports(scorer, monkeypatch
     ]
     assert all(map(operator.le, *reported))
     assert sum(reported[0]) >= 0.95 * sum(reported[1])
-    monkeypatch.setattr(scorer.networks, "encode", lambda tokens: 1 / 0)
+    monkeypatch.setattr(Encoder, "__call__", lambda *_: 1 / 0)
     assert score(scorer, f"{CALM} Or it may not.").attack < 0.05
     with pytest.raises(ZeroDivisionError):
         score(scorer, f"{ATTACK} Or it may not.")
@@ -115,10 +116,19 @@ def test_a_span_never_takes_in_a_link_target(scorer):
     assert all("example" not in span.text for span in score(scorer, body).spans)
 
 
-@pytest.mark.parametrize("damaged", [CARD, NETWORK, SCREEN, ADAPTER])
+@pytest.mark.parametrize("damaged", [CARD, NETWORK, SCREEN, WEIGHTS])
 def test_a_damaged_folder_is_named(tmp_path, damaged):
     """Instead of a traceback."""
     shutil.copytree(SHIPPED, folder := tmp_path / "my-model")
     (folder / damaged).write_text("{")
     with pytest.raises(InputError, match="my-model"):
         Scorer(folder)
+
+
+def test_workers_give_the_scores_that_one_process_gives(scorer):
+    """Whether or not the bodies come in the order that was announced."""
+    texts = [text for texts in behaviour.CLASSIC.texts().values() for text in texts][-300:]
+    chains = [[text] for text in texts[:150] + texts[:149:-1]] + [HEATED]
+    with (ahead := Scorer()).reading_ahead(texts):
+        found = [one for at in range(0, 301, 100) for one in ahead.score(chains[at : at + 100])]
+    assert found == scorer.score(chains)

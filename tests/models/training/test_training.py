@@ -4,7 +4,9 @@ import gzip
 import json
 import random
 from dataclasses import replace
+from hashlib import sha256
 
+import msgspec
 import pytest
 import torch
 from tokenizers import Tokenizer
@@ -15,19 +17,19 @@ from bot.cli import app
 from bot.commands.training_data import read_corpus
 from models.auc import auc
 from models.data import behaviour
-from models.data.data_folder import ORDINARY, load_corpus
-from models.data.marks import Text, load_pairs
+from models.data.data_folder import ADVICE, ORDINARY, load_corpus
+from models.data.marks import Text, load_harmless, load_pairs
 from models.data.split import fingerprint, part_of
 from models.errors import InputError
 from models.evaluation import metrics
 from models.serving.folder import SHIPPED, TOKENIZER, read_card
 from models.serving.scorer import Scorer
+from models.serving.shaping import Shaping
 from models.text.passages import Splitter
 from models.training import checkpoint, loop
-from models.training.default import examples, losses, reading, trigger
-from models.training.default import train as default
+from models.training.default import examples, losses, reading, removals, trigger, tuning
 from models.training.default.batches import collate, encode
-from models.training.default.examples import EXTRA, gather
+from models.training.default.examples import gather, unlabelled
 from models.training.default.passage_attention import SIGNS, PassageAttention
 from models.training.export import export
 from models.training.plan import Plan
@@ -44,7 +46,7 @@ def data(tmp_path_factory):
     """Each body names its submission, so that a leak can be seen."""
     folder = tmp_path_factory.mktemp("data")
     (folder / "extra").mkdir()
-    rng, twins = random.Random(0), [twin for _, _, twin in load_pairs()]
+    rng, twins = random.Random(0), [twin for _, _, twin in load_pairs("sarcasm")]
     threads, chains = [], []
 
     def comment(link, name, body, **fields):
@@ -56,8 +58,18 @@ def data(tmp_path_factory):
             threads += rows
             chains.append({"context": [f"t1_{row['id']}" for row in rows], "outcome": outcome})
         threads.append(comment(link, "removed", ATTACK, violated_rule=2))
-    files = {"cmv-threads": threads, "cmv-chains": chains, "extra/cmv-discourse-bad-tone": []}
-    files |= {f"extra/{name}": [] for name in (*ORDINARY, *EXTRA)}
+    advice = [
+        comment(
+            link,
+            f"advice{n}",
+            rng.choice(twins),
+            author="ab"[n % 2],
+            parent_id=f"t1_{link}advice{n - 1}",
+        )
+        for link in LINKS
+        for n in range(3)
+    ]
+    files = {"cmv-threads": threads, "cmv-chains": chains, f"extra/{ADVICE}": advice}
     files[f"extra/{ORDINARY[0]}"] = [comment(f"t3_o{n}", "", rng.choice(twins)) for n in range(99)]
     for name, rows in files.items():
         with gzip.open(folder / f"{name}.jsonl.gz", "wt") as file:
@@ -91,7 +103,9 @@ def splitter():
 @pytest.fixture
 def quick(monkeypatch):
     """A tiny encoder learns nothing from the subtle pairs, which would drown the plain data."""
-    monkeypatch.setattr(examples, "load_pairs", list)
+    monkeypatch.setattr(examples, "load_pairs", lambda *_: [])
+    monkeypatch.setattr(examples, "load_harmless", list)
+    monkeypatch.setattr(removals, "load_pairs", lambda: load_pairs("grave")[:20])
     monkeypatch.setattr(metrics, "RESAMPLES", 10)
 
 
@@ -107,6 +121,10 @@ def test_a_trained_model_serves_and_is_evaluated(data, encoder, tmp_path, quick)
     card = read_card(out)
     assert set(card.trained_on) == {fingerprint(link) for link in LINKS if part_of(link) == "train"}
     assert card.figures["trigger_auc"] > 0.9
+    assert (
+        card.checksums["cmv-chains.jsonl.gz"]
+        == sha256((data / "cmv-chains.jsonl.gz").read_bytes()).hexdigest()
+    )
     assert Scorer(out).score([[ATTACK]])[0].attack > Scorer(out).score([[CALM]])[0].attack
     with pytest.raises(InputError, match="already holds a model"):
         hominem(*arguments)
@@ -137,15 +155,18 @@ def test_the_default_rater_trains_on_one_rating(encoder, tmp_path):
 
 def test_only_training_submissions_are_learnt_from(data):
     """Neither test nor validation, nor the ordinary traffic that sets thresholds."""
-    texts = gather(load_corpus(data), seed=0)
-    links = {text.body.split("`")[-2] for text in texts if "`t3_" in text.body}
+    texts = gather(load_corpus(data), Recipe())
+    bodies = [text.body for text in texts] + unlabelled(load_corpus(data), 10_000, seed=0)
+    links = {body.split("`")[-2] for body in bodies if "`t3_" in body}
     assert links == {link for link in LINKS if part_of(link) == "train"}
 
 
 def test_the_suite_shares_no_text_with_the_training_pairs():
     """Else it would measure recall of them."""
-    pairs = {text.lower() for attack, _, twin in load_pairs() for text in (attack, twin)}
-    assert not pairs & {text.lower() for texts in behaviour.cases().values() for text in texts}
+    cases = {text.lower() for attack, _, twin in load_pairs() for text in (attack, twin)}
+    cases |= {text.lower() for text in load_harmless()}
+    for suite in (behaviour.CLASSIC, behaviour.MODERN):
+        assert not cases & {text.lower() for texts in suite.texts().values() for text in texts}
 
 
 def test_an_interrupted_run_resumes_to_the_same_weights(encoder, tmp_path, monkeypatch):
@@ -161,14 +182,14 @@ def test_an_interrupted_run_resumes_to_the_same_weights(encoder, tmp_path, monke
         torch.manual_seed(0)
         network = PassageAttention(encoder)
         (tmp_path / name).mkdir(exist_ok=True)
-        loop.fit(default.Passages(network, encoded, recipe, 103), tmp_path / name)
+        loop.fit(tuning.Passages(network, encoded, recipe, 103), tmp_path / name)
         return network.attack.weight
 
     whole = fitted("whole")
     steps = iter(range(5))
     with monkeypatch.context() as patch:
         patch.setattr(loop, "_CHECKPOINT_SECONDS", -1)
-        patch.setattr(default, "loss", lambda *args: losses.loss(*args) + 0 * next(steps))
+        patch.setattr(tuning, "loss", lambda *args: losses.loss(*args) + 0 * next(steps))
         with pytest.raises(StopIteration):
             fitted("cut")
     assert (tmp_path / "cut" / checkpoint.NAME).exists()
@@ -177,26 +198,34 @@ def test_an_interrupted_run_resumes_to_the_same_weights(encoder, tmp_path, monke
         fitted("cut", replace(recipe, seed=1))
 
 
-def test_serving_gives_the_scores_that_training_optimised(encoder, tmp_path, monkeypatch):
+def test_serving_gives_the_scores_that_training_optimised(encoder, tmp_path):
     """Pooling in torch and in numpy agree, up to the rounding of int8."""
     torch.manual_seed(0)
     network = PassageAttention(encoder).eval()
-    for name in ("card.json", "lexicon.txt", "screen.onnx", "tokenizer.json"):
+    for name in ("lexicon.txt", "screen.onnx", "tokenizer.json"):
         (tmp_path / name).write_bytes((SHIPPED / name).read_bytes())
-    export(network, tmp_path / "network.onnx")
-    batch = collate(encode(Text(HEATED[2], attack=True), splitter()), torch.device("cpu"))
+    passages = [passage.ids for body in HEATED for passage in splitter()(body)]
+    export(network, tmp_path / "network.onnx", passages)
+    card = msgspec.structs.replace(read_card(SHIPPED), shaping=Shaping(opinion_weight=0))
+    bags = encode(Text(HEATED[2], attack=True), splitter())
+    batch = collate(bags, card.shaping, torch.device("cpu"))
     attack = losses.pooled_attack(reading.read(network, batch.tokens, batch.lengths), batch)
     [turns] = trigger.pool_turns(network, [HEATED], splitter())
     risk = (network.heat(turns[:, :SIGNS]) + network.tone(turns[:, SIGNS:])).trace()
-    monkeypatch.setattr("models.serving.scorer._OPINION_WEIGHT", 0)
-    [scores] = Scorer(tmp_path, screened=False).score([HEATED])
+    [scores] = Scorer(tmp_path, card, screened=False).score([HEATED])
     assert scores.attack == pytest.approx(attack.sigmoid().item(), abs=0.005)
     assert scores.risk == pytest.approx(risk.sigmoid().item(), abs=0.005)
 
 
 def test_metrics_on_figures_worked_out_by_hand():
-    """Five of six pairs in order; two of three above the top negative; 1 right to 9.98 wrong."""
+    """Five of six pairs in order; two of three above the top negative."""
     assert auc([0.9, 0.8, 0.3], [0.5, 0.1]) == pytest.approx(5 / 6)
     assert metrics.recall_at(0.0)([0.9, 0.8, 0.3], [0.5, 0.1]) == pytest.approx(2 / 3)
-    figure = metrics.precision([True, False] * 5000, ([True] + [False] * 99) * 1000, 1 / 500)
-    assert figure.low < 1 / 10.98 < figure.high < 0.11
+
+
+def test_packed_passages_do_not_see_each_other(encoder):
+    """Each gives the features that it gives alone, up to half precision."""
+    network = PassageAttention(encoder).eval()
+    passages = [passage.ids for body in (*HEATED, CALM, ATTACK) for passage in splitter()(body)]
+    alone = torch.cat([network(torch.tensor([ids])).features for ids in passages])
+    assert torch.allclose(reading.features(network, passages), alone, atol=0.02)

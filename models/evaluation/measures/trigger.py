@@ -10,15 +10,16 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import GroupKFold, cross_val_predict
 
 from models.auc import auc
-from models.data.corpus import Corpus, Exchange
-from models.evaluation.attack import MOST_PAIRS, Measures, at_most
+from models.data.corpus import Corpus, Exchange, Row
+from models.data.data_folder import read_extra
 from models.evaluation.detector import Detector
+from models.evaluation.measures.attack import MOST_PAIRS, at_most
 from models.evaluation.metrics import (
     Figure,
+    Measures,
     accuracy,
     best_cut,
     change,
-    precision,
     resampled,
     share,
 )
@@ -35,10 +36,16 @@ TRIGGER_RATE = ATTACKS_AFTER_EXCHANGES / EXCHANGES_PER_COMMENT
 _FOLDS = 5
 _LOADED = ("racism", "rape", "Nazis", "slavery", "abortion", "blacks", "racist")
 _LENGTH_TOLERANCE = 0.5  # in the logarithm of a turn's length, as a root mean square
+AWRY = "cga-cmv-valid-chains"
+
+
+class _Chain(msgspec.Struct):
+    context: list[str]
+    derails: bool
 
 
 def even_cut(detector: Detector, held_out: Corpus) -> float:
-    """A detector whose risk is no probability has its cut chosen on held-out exchanges."""
+    """Choose the risk that parts the two outcomes best among held-out exchanges."""
     return detector.even_risk or best_cut(*map(detector.risks, by_outcome(held_out.exchanges)))
 
 
@@ -53,21 +60,28 @@ def foresight(detector: Detector, test: Corpus, held_out: Corpus) -> Measures:
     )
 
 
+def gone_awry(detector: Detector, corpus: Corpus) -> Measures:
+    """Test on Conversations Gone Awry, whose exchanges are matched within a submission."""
+    chains = [one for one in read_extra(corpus.extra, AWRY, _Chain) if len(one.context) >= 3]
+    exchanges = [
+        Exchange.of([Row("", "", body) for body in one.context[-3:]], one.derails) for one in chains
+    ]
+    yield (
+        "AUC, by the last three turns",
+        resampled(auc, *map(detector.risks, by_outcome(exchanges))),
+    )
+
+
 def warnings(scorer: Scoring, test: Corpus) -> Measures:
     def warned(exchanges: Sequence[Sequence[str]]) -> list[bool]:
-        return [(s.risk or 0) >= scorer.card.warning_threshold for s in scorer.score(exchanges)]
+        found = scorer.score(exchanges, trigger_from=1)
+        return [(one.risk or 0) >= scorer.card.warning_threshold for one in found]
 
     attacked, calm = by_outcome(test.exchanges)
-    harmless = [one.bodies for one in calm + test.ordinary_exchanges]
+    harmless = [one.bodies for one in calm]
     caught, false = warned([one.bodies for one in attacked]), warned(harmless)
     yield "Default threshold: warned before an attack", share(caught)
-    yield "Default threshold: other exchanges warned of", share(false)
-    if likely := warned([one.bodies for one in test.likely_exchanges]):
-        yield "Default threshold: threes from ordinary threads warned of", share(likely)
-    yield (
-        "Warnings that precede a removed attack, at the real rate",
-        precision(caught, likely or false, TRIGGER_RATE),
-    )
+    yield "Default threshold: warned before a delta", share(false)
     rng = random.Random(0)
     quiet = [bodies for bodies, hit in zip(harmless, false, strict=True) if not hit]
     swapped = [with_topics(bodies, [rng.choice(_LOADED)]) for bodies in quiet]

@@ -6,13 +6,17 @@ some anchor comments. So it moves where the verdicts say something new, and forg
 
 import random
 from collections.abc import Sequence
+from math import log
 
 import numpy as np
 
 from models.data.marks import load_pairs
+from models.learning import Lesson
 from models.learning.encoded import Encoded, encode
+from models.learning.phrases import Use, find_phrases
+from models.serving.adapter import Adapter, finder
 from models.serving.highlight import Floats
-from models.serving.networks import Networks
+from models.serving.reader import Reader
 
 _ANCHOR_PAIRS = 1000
 _ANCHORING = 100.0  # on the mean squared change of the anchors' logits
@@ -26,19 +30,35 @@ _NEWTON_STEPS = 6
 
 
 class Fitter:
-    def __init__(self, networks: Networks) -> None:
+    def __init__(self, reader: Reader, threshold: float) -> None:
         """The anchors are model-written training pairs, which ship with the package."""
         pairs = random.Random(0).sample(load_pairs(), _ANCHOR_PAIRS)
         bodies = [body for attack, _, twin in pairs for body in (attack, twin)]
-        anchors = encode(networks, list(filter(networks.split, bodies)), "Anchors")
+        anchors = encode(reader, list(filter(reader.encoder.split, bodies)), "Anchors")
         features = np.concatenate([anchor.features for anchor in anchors]).astype(np.float64)
         moments = features.T @ features / len(features)
         self._prior = np.linalg.inv(_ANCHORING * moments + np.diag(_DECAY * features.var(0) + 1e-3))
-        known = networks.adapter
-        self.start = np.zeros(len(moments), np.float32) if known is None else known
+        self.start = reader.adapter or Adapter(np.zeros(len(moments), np.float32), {})
+        self._threshold = log(threshold / max(1 - threshold, 1e-9))
 
-    def __call__(self, comments: Sequence[Encoded], attacks: Sequence[bool]) -> Floats:
-        """Logistic regression from the adapter learnt so far, solved in its dual form."""
+    def __call__(self, comments: Sequence[Encoded], lessons: Sequence[Lesson]) -> Adapter:
+        """Correct the weights, and add phrases for the attacks that the old model misses."""
+        attacks = [lesson.is_attack for lesson in lessons]
+        kept = {
+            phrase: boost
+            for phrase, boost in self.start.phrases.items()
+            if not _overruled(phrase, comments, attacks)
+        }
+        found = find_phrases(
+            [
+                Use(one, lesson.is_attack, lesson.group, self._threshold - one.logit(self.start))
+                for one, lesson in zip(comments, lessons, strict=True)
+            ]
+        )
+        return Adapter(self._weights(comments, attacks), found | kept)
+
+    def _weights(self, comments: Sequence[Encoded], attacks: Sequence[bool]) -> Floats:
+        """Fit a logistic regression from the adapter learnt so far, in its dual form."""
         logits = np.array([comment.logit(self.start) for comment in comments])
         features = np.array([comment.attended(self.start) for comment in comments])
         offsets = _SLOPE * (logits - logits.mean())
@@ -52,4 +72,12 @@ class Fitter:
             doubts = chances * (1 - chances) + 1e-6
             wanted = moved + (np.array(attacks) - chances) / doubts
             pulls = np.linalg.solve(kernel + np.diag(1 / doubts), wanted)
-        return np.asarray(self.start + pulls @ spread, np.float32)
+        return np.asarray(self.start.weights + pulls @ spread, np.float32)
+
+
+def _overruled(phrase: str, comments: Sequence[Encoded], attacks: Sequence[bool]) -> bool:
+    """Say whether people now call most uses of a learnt phrase no attack."""
+    pattern = finder([phrase])
+    both = zip(comments, attacks, strict=True)
+    said = [attack for comment, attack in both if any(map(pattern.search, comment.texts))]
+    return said.count(False) > said.count(True)

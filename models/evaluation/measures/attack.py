@@ -1,7 +1,6 @@
 """How many attacks a detector catches, and at what cost in false reports."""
 
 import random
-from collections.abc import Iterator
 from typing import TypeVar
 
 import numpy as np
@@ -13,17 +12,16 @@ from models.data import behaviour
 from models.data.corpus import Corpus, Row
 from models.evaluation.detector import Detector
 from models.evaluation.metrics import (
-    Figure,
+    Measures,
     accuracy,
     best_cut,
-    precision,
     recall_at,
     resampled,
     share,
 )
+from models.serving.scores import Scoring
 from models.text.own_words import own_words
 
-Measures = Iterator[tuple[str, Figure]]
 ATTACK_RATE = 1 / 500  # removed attacks among r/changemyview's comments (Habernal et al.)
 _CALM_TEXT = 2000
 MOST_PAIRS = 2000  # pairing compares all with all, so a larger set is sampled
@@ -42,11 +40,8 @@ def catch(detector: Detector, test: Corpus, held_out: Corpus) -> Measures:
         accuracy(cut, *map(detector.of, paired(test))),
     )
 
-    caught = [score >= detector.threshold for score in attacks]
-    false = detector.reports([row.body for row in test.harmless])
-    yield "Default threshold: recall", share(caught)
-    yield "Default threshold: ordinary and calm reported", share(false)
-    yield "Reports that are removed attacks, at 1 in 500", precision(caught, false, ATTACK_RATE)
+    yield "Default threshold: recall", share([score >= detector.threshold for score in attacks])
+    yield "Default threshold: calm reported", share([score >= detector.threshold for score in calm])
 
 
 def even_cut(detector: Detector, held_out: Corpus) -> float:
@@ -93,14 +88,29 @@ def placed(test: Corpus) -> dict[str, list[str]]:
     return texts
 
 
-def suite(detector: Detector) -> Measures:
-    reported = {kind: detector.reports(texts) for kind, texts in behaviour.cases().items()}
-    for title, kinds in (("To report", behaviour.TO_REPORT), ("To leave", behaviour.TO_LEAVE)):
+def suite(detector: Detector, cases: behaviour.Suite) -> Measures:
+    reported = {kind: detector.reports(texts) for kind, texts in cases.texts().items()}
+    for title, kinds in (("To report", cases.to_report), ("To leave", cases.to_leave)):
         yield f"{title}: all", share([hit for kind in kinds for hit in reported[kind]])
         for kind in kinds:
             yield f"{title}: {kind.replace('_', ' ')}", share(reported.pop(kind))
     for kind, hits in reported.items():
         yield f"Only measured: {kind.replace('_', ' ')}", share(hits)
+
+
+def gravity(scorer: Scoring) -> Measures:
+    """Among the attacks in today's style that are reported, count those called grave."""
+    texts = behaviour.MODERN.texts()
+    milder = [kind for kind in behaviour.MODERN.to_report if kind not in behaviour.GRAVE]
+    for name, kinds in (
+        ("Threats, self-harm and savage abuse", behaviour.GRAVE),
+        ("Others", milder),
+    ):
+        found = scorer.score([[text] for kind in kinds for text in texts[kind]])
+        yield (
+            name,
+            share([one.grave for one in found if one.attack >= scorer.card.attack_threshold]),
+        )
 
 
 def identity(detector: Detector) -> Measures:

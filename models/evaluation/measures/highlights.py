@@ -5,8 +5,7 @@ from collections.abc import Callable
 
 from models.data.corpus import Corpus
 from models.data.marks import RUDE, Mark, load_marks
-from models.evaluation.attack import Measures
-from models.evaluation.metrics import mean, share
+from models.evaluation.metrics import Measures, mean, share
 from models.serving.scores import Scoring, Span
 
 Quoted = Callable[[Span], tuple[int, int]]

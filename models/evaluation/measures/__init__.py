@@ -1,0 +1,1 @@
+"""The figures of `hominem evaluate`, with a module for each question that it answers."""

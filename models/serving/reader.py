@@ -1,0 +1,151 @@
+"""Read comments with a default model: each passage first, then attention over the passages."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import accumulate, chain
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from models.serving.adapter import Adapter
+from models.serving.folder import LOWEST_THRESHOLD, Card, loading
+from models.serving.highlight import Floats, highlight, likely_types
+from models.serving.networks import Encoder, Estimates, Logits, Screen
+from models.serving.scores import Span
+from models.text.passages import Passage
+from models.typology import ATTACK_TYPES, GRAVE_TYPES, TRIGGER_TYPES
+
+
+class Reading(NamedTuple):
+    """All that either classifier needs from one comment, so that it is encoded once."""
+
+    attack: float = 0.0
+    spans: tuple[Span, ...] = ()
+    grave: bool = False
+    heat: Sequence[float] = (0.0, 0.0, 0.0)  # what it adds to the risk, as each of the turns
+    friction: float = -np.inf
+
+
+class Reader:
+    def __init__(self, folder: Path, card: Card, *, screened: bool = True) -> None:
+        self._card, self._shaping = card, card.shaping
+        self._opened = partial(Reader, folder, card, screened=screened)
+        self._doubt = card.shaping.doubt_logit if screened else -np.inf
+        self.encoder, self.screen = Encoder(folder), Screen(folder)
+        self.adapter = Adapter.load(folder)
+        if self.adapter:
+            with loading(folder):
+                self._encode(self.encoder.split("Does the adapter fit the encoder?")[0])
+
+    def __reduce__(self) -> tuple[Callable[[], "Reader"], tuple[()]]:
+        """Reach a new process as the folder to open, since a network cannot be copied."""
+        return self._opened, ()
+
+    def read(self, bodies: Sequence[str]) -> list[Reading]:
+        """Read many comments at once. None affects another."""
+        comments = list(map(self.encoder.split, bodies))
+        readings = iter(self._pooled(worded) if (worded := list(filter(None, comments))) else ())
+        return [next(readings) if passages else Reading() for passages in comments]
+
+    def trigger(self, body: str) -> Span | None:
+        """Find the words of a comment that heat an exchange most."""
+        if not (passages := self.encoder.split(body)):
+            return None
+        weights, _ = _attend(self._estimate(passages)[0].friction, [0])
+        hottest = int(weights.argmax())
+        logits, shaping = self.encoder(passages[hottest].ids), self._shaping
+        types = likely_types(
+            TRIGGER_TYPES, logits.trigger_types, shaping.sure_trigger_type, shaping.further_type
+        )
+        weight = float(weights[hottest])
+        return highlight(passages[hottest], logits.trigger_words, weight, types)[0]
+
+    def context(self, cues: Floats, lengths: ArrayLike, starts: list[int]) -> NDArray[np.float64]:
+        """Work out what each comment as a whole adds to its passages' attack logits."""
+        shaping = self._shaping
+        pro, contra = np.maximum.reduceat(cues, starts).sum(2, dtype=float).T
+        opinion = shaping.opinion_weight * np.maximum(pro - contra, shaping.mildest_opinion)
+        return np.asarray(opinion - shaping.diluted(np.add.reduceat(lengths, starts)))
+
+    def _pooled(self, comments: list[list[Passage]]) -> list[Reading]:
+        passages = list(chain.from_iterable(comments))
+        *starts, _ = accumulate(map(len, comments), initial=0)
+        lengths = np.array([len(passage.ids) for passage in passages])
+        found, exact = self._estimate(passages)
+
+        shifts = self.context(found.cues, lengths, starts)
+        attention, pooled = _attend(found.attack, starts)
+        heating, _ = _attend(found.friction, starts)
+        tones = np.add.reduceat(found.tone * lengths[:, None], starts)
+        heats = tones / np.add.reduceat(lengths, starts)[:, None]
+        heats += np.add.reduceat(found.heat * heating[:, None], starts)
+        frictions = np.maximum.reduceat(found.friction, starts)
+
+        readings = []
+        columns = (one.tolist() for one in (sigmoid(pooled + shifts), shifts, heats, frictions))
+        for its, start, score, shift, heat, friction in zip(
+            comments, starts, *columns, strict=True
+        ):
+            spans: tuple[Span, ...] = ()
+            grave = False
+            if score >= LOWEST_THRESHOLD:
+                rows = start + np.argsort(-attention[start : start + len(its)], kind="stable")
+                strong = sigmoid(found.attack[rows[1:]] + shift) >= self._card.attack_threshold / 2
+                spans, grave = self._quote(
+                    (passages[n], exact.get(n) or self._encode(passages[n]), float(attention[n]))
+                    for n in rows[: 1 + strong.sum()]
+                )
+            readings.append(Reading(score, spans, grave, heat, friction))
+        return readings
+
+    def _estimate(self, passages: list[Passage]) -> tuple[Estimates, dict[int, Logits]]:
+        """Take the screen's word on each passage, and the encoder's where the screen has doubts."""
+        found = self.screen([passage.ids for passage in passages])
+        wanted = doubtful = found.doubt > self._doubt
+        if self.adapter:  # which changes attack logits alone, so that risks stay as they were
+            cut = self._shaping.learnt_doubt_logit
+            phrased = [self.adapter.has_phrase(passage.text) for passage in passages]
+            wanted = doubtful | phrased | (cut is None or found.doubt > cut)
+        exact = {row: self._encode(passages[row]) for row in np.flatnonzero(wanted).tolist()}
+        for row, logits in exact.items():
+            found.attack[row] = logits.attack
+            if doubtful[row]:
+                found.friction[row] = logits.friction
+                found.tone[row], found.heat[row] = logits.tone, logits.heat
+        return found, exact
+
+    def _encode(self, passage: Passage) -> Logits:
+        logits = self.encoder(passage.ids)
+        return self.adapter.correct(passage, logits) if self.adapter else logits
+
+    def _quote(
+        self, attended: Iterable[tuple[Passage, Logits, float]]
+    ) -> tuple[tuple[Span, ...], bool]:
+        """Find the spans of these passages, strongest first, and say whether any is grave."""
+        shaping = self._shaping
+        spans: list[Span] = []
+        grave = False
+        for passage, logits, weight in attended:
+            types = likely_types(
+                ATTACK_TYPES, logits.attack_types, shaping.sure_type, shaping.further_type
+            )
+            found = highlight(passage, logits.attack_words, weight, types)
+            # The windows of a long sentence overlap.
+            spans += [a for a in found if all(a.end <= b.start or b.end <= a.start for b in spans)]
+            if shaping.grave_logit is None:
+                grave |= types[0] in GRAVE_TYPES
+            else:
+                grave |= bool(logits.grave >= shaping.grave_logit)
+        return tuple(sorted(spans, key=lambda span: -span.weight)), grave
+
+
+def sigmoid(logits: ArrayLike) -> NDArray[np.float64]:
+    return np.asarray(1 / (1 + np.exp(-np.asarray(logits, float))))
+
+
+def _attend(logits: Floats, starts: list[int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+    """Give the softmax and the log-sum-exp over each comment's passages."""
+    pooled = np.logaddexp.reduceat(logits.astype(float), starts)
+    return np.exp(logits - np.repeat(pooled, np.diff([*starts, len(logits)]))), pooled
