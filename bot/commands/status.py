@@ -180,7 +180,7 @@ def _table(status: SubredditStatus, now: float) -> Table:
     for label, value, counts in status.verdicts.figures():
         table.add_row(f"  {label}", f"{value} ({counts})")
     table.add_row(
-        "  Unplaced", f"{status.unplaced_removals:,} removals could not be placed under a rule"
+        "  Unplaced removals", f"{status.unplaced_removals:,} could not be placed under a rule"
     )
     if not status.attack_rules:
         table.add_row("", "Set `attack_rules` to count the attacks that the bot misses.")

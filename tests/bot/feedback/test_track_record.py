@@ -145,7 +145,7 @@ def test_reasons_spam_ignoring_and_apps_are_read_as_moderators_mean_them(bot, re
     assert outcomes(bot)[missed] == "missed"
     assert len(lessons(bot)) == 6
     assert bot.status()["changemyview"]["unplaced_removals"] == 2
-    assert "2 removals could not be placed" in bot.command("status").stdout
+    assert "2 could not be placed under a rule" in bot.command("status").stdout
 
 
 def test_a_comments_own_removal_reason_is_read_without_the_mod_log(bot, reddit):
