@@ -15,6 +15,7 @@ from bot.store import Store
 from models.learning import Lesson
 from models.learning.learn import Comparison, learn
 from models.loading import chosen
+from models.serving.adapter import PHRASES
 
 _ROWS = {
     "attacks": "Held-back attacks reported",
@@ -33,6 +34,9 @@ def show(archives: Sequence[Source], config: Config, out: Path) -> bool:
         lessons = load_lessons(Store.open(Path(config.database), create=False), config)
     comparison = learn(lessons, base, out)
     terminal.out.print(f"Wrote {out}.\n", _table(comparison), "", sep="\n")
+    if comparison.phrases:
+        phrases = terminal.plain(", ".join(f'"{phrase}"' for phrase in comparison.phrases))
+        terminal.out.print(f"It picked up {phrases}. To drop one, delete it from {out / PHRASES}.")
     if objection := comparison.objection:
         terminal.out.print(f"Not recommended: {objection}. Keep the model that you have.")
         return False

@@ -18,7 +18,7 @@ from bot.replay.releases import with_releases
 from bot.store.spooling.checkpoint import Checkpoint
 from bot.store.spooling.findings import Coverage
 from bot.store.spooling.spool import Spool, room_explained
-from models.loading import load_scorer
+from models.loading import load_scorer, reading_ahead
 from models.serving.scores import Scoring
 
 
@@ -83,12 +83,13 @@ class Replay:
             yield from self._checkpoint.decided
         self._progress.reset(self._task, description="Scoring", total=spool.comments.count_due())
         judge = Judge(spool, scorer, self._config)
-        while True:
-            with spool.transaction():
-                batch = judge.next_batch(spool.comments.get, lambda comment: comment.created)
-                if not batch:
-                    return
-                if self._checkpoint:
-                    self._checkpoint.decided.append(batch)
-            self._progress.advance(self._task, len(batch))
-            yield batch
+        with reading_ahead(scorer, spool.due_bodies()):
+            while True:
+                with spool.transaction():
+                    batch = judge.next_batch(spool.comments.get, lambda comment: comment.created)
+                    if not batch:
+                        return
+                    if self._checkpoint:
+                        self._checkpoint.decided.append(batch)
+                self._progress.advance(self._task, len(batch))
+                yield batch

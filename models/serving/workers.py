@@ -43,7 +43,11 @@ class Workers:
         """
         wanted = set(bodies)
         found: dict[str, Reading] = {}
-        while any(not wanted.isdisjoint(chunk) for chunk, _ in self._chunks):
+        # Many that no chunk holds mean that the chunks were never asked for, and are behind.
+        for _ in range(len(self._chunks)):
+            ahead = any(not wanted.isdisjoint(chunk) for chunk, _ in self._chunks)
+            if not (ahead or len(wanted) >= CHUNK // 2):
+                break
             chunk, future = self._chunks.popleft()
             wanted.difference_update(chunk)
             if future.exception() is None:

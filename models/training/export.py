@@ -12,8 +12,8 @@ from onnxruntime.quantization import quantize_dynamic
 
 from models.serving.networks import Estimates
 from models.training.default.passage_attention import Outputs, PassageAttention
-from models.training.default.screen import Screen
 from models.training.rater.title_encoder import TitleEncoder
+from models.training.screen.network import Screen
 from models.training.static_int8 import quantise
 
 

@@ -81,6 +81,11 @@ class Spool(Store):
                 (len(subreddits), as_json(subreddits), since, until),
             )
 
+    def due_bodies(self) -> Iterator[str]:
+        """Go through the texts that await a decision, in the order in which they will get one."""
+        query = "SELECT body FROM comments WHERE due AND body NOT NULL ORDER BY created, id"
+        return (body for (body,) in self._db.execute(query))
+
     def forget_deleted(self) -> None:
         """Let go of the words that their authors deleted, as the daemon would have by now."""
         with self.transaction():

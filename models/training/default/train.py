@@ -14,7 +14,6 @@ from models.serving.folder import LEXICON, NETWORK, TOKENIZER, Card
 from models.text.passages import Splitter
 from models.training import encoders
 from models.training.default.batches import encode
-from models.training.default.copying import train_screen
 from models.training.default.examples import gather, lexicon, unlabelled
 from models.training.default.passage_attention import PassageAttention
 from models.training.default.trigger import fit_trigger
@@ -23,6 +22,7 @@ from models.training.export import export
 from models.training.loop import fit
 from models.training.plan import Plan
 from models.training.recipe import SHAPING, Cuts, Recipe, ScreenRecipe, TriggerRecipe
+from models.training.screen.copying import train_screen
 
 _CALIBRATING = 1500  # passages that set the int8 scales
 

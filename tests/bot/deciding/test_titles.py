@@ -85,7 +85,7 @@ def test_replay_and_check_give_the_same_ratings(bot):
     row = json.loads(bot.command("replay", archive, "--json").stdout)
     assert row["reasonableness"] == fierce["reasonableness"]
     assert shown in bot.command("replay", archive, "--html", page := bot.folder / "a.html").stdout
-    assert f"controversy {fierce['controversy']:.1f}" in page.read_text()
+    assert f"{fierce['controversy']:.1f} for controversy" in page.read_text()
 
 
 @pytest.mark.parametrize(

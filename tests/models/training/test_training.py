@@ -27,13 +27,14 @@ from models.serving.scorer import Scorer
 from models.serving.shaping import Shaping
 from models.text.passages import Splitter
 from models.training import checkpoint, loop
-from models.training.default import examples, losses, reading, removals, trigger, tuning
+from models.training.default import examples, losses, reading, trigger, tuning
 from models.training.default.batches import collate, encode
 from models.training.default.examples import gather, unlabelled
 from models.training.default.passage_attention import SIGNS, PassageAttention
 from models.training.export import export
 from models.training.plan import Plan
 from models.training.recipe import Recipe
+from models.training.screen import removals
 from models.training.train import train
 from tests.models import labelled
 from tests.texts import ATTACK, CALM, HEATED

@@ -12,8 +12,8 @@ from models.data.corpus import Corpus
 from models.data.marks import load_pairs
 from models.text.passages import Splitter
 from models.training.default.batches import pad
-from models.training.default.screen import Screen
 from models.training.loop import Course, by_length, of_like_length
+from models.training.screen.network import Screen
 
 _BATCH = 32
 _MOST_AROUND = 3  # calm passages beside a model-written text

@@ -21,11 +21,11 @@ from models.data.corpus import Corpus
 from models.serving import networks
 from models.serving.networks import SCREEN, Encoder, Tokens
 from models.training.default.passage_attention import TURNS
-from models.training.default.removals import Removals
-from models.training.default.screen import Screen
 from models.training.export import export_screen
 from models.training.loop import Course, fit
 from models.training.recipe import ScreenRecipe
+from models.training.screen.network import Screen
+from models.training.screen.removals import Removals
 
 _BATCH = 64
 # Without much real traffic to learn from, a screen is trusted only where it is all but sure.

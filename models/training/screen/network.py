@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.training.default.passage_attention import TURNS
-from models.training.default.second_opinion import SecondOpinion
+from models.training.screen.second_opinion import SecondOpinion
 
 _CALM = -3.0  # the highest attack logit that the screen gives: any more is the encoder's to say
 _WORD_WIDTH, _WIDTH = 64, 96
