@@ -23,6 +23,19 @@ Vectors = Annotated[
 Seed = Annotated[int, typer.Option(min=0, max=2**32 - 1)]
 
 
+def prepare(
+    published: Annotated[
+        Path, typer.Argument(help="sampled-threads-ah-delta-context3.tar.bz2, packed or unpacked.")
+    ],
+    out: Annotated[Path, typer.Option(metavar="FOLDER", help="The data folder to write.")],
+) -> None:
+    """Start a data folder from the exchanges that Habernal et al. published."""
+    from models.data.published import prepare
+
+    turns, exchanges = prepare(published, out)
+    print(f"Wrote {turns:,} turns of {exchanges:,} exchanges to {out}.")
+
+
 def train(
     data: Annotated[Path, _DATA],
     out: Annotated[Path, typer.Option(metavar="FOLDER", help="The model folder to write.")],
@@ -109,4 +122,4 @@ def compare(
     compare(read_corpus(data, hints=parse_hints(columns, format, dates)), out, seed, vectors)
 
 
-COMMANDS = [train, evaluate, compare]
+COMMANDS = [prepare, train, evaluate, compare]

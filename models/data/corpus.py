@@ -13,7 +13,7 @@ from models.serving.folder import RATINGS, Card, Task
 
 Group = Literal["attack", "heated", "calm", "ordinary", "bad_tone", "advice"]
 
-CHAINS = "cmv-chains.jsonl.gz"
+THREADS, CHAINS = "cmv-threads.jsonl.gz", "cmv-chains.jsonl.gz"
 _FEWEST = 20  # examples of each kind
 _FEWEST_BY_PART: dict[Part, int] = {"train": 10, "validation": 2}
 _Rating = Annotated[float, msgspec.Meta(ge=0, le=2)]

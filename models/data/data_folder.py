@@ -8,7 +8,7 @@ from typing import Literal, TypeVar
 
 import msgspec
 
-from models.data.corpus import CHAINS, Corpus, Exchange, Group, Row, Title, extra_in
+from models.data.corpus import CHAINS, THREADS, Corpus, Exchange, Group, Row, Title, extra_in
 from models.errors import InputError
 from models.text.notices import reads_like_notice
 from models.text.readable import unreadable
@@ -55,7 +55,7 @@ def read_extra(extra: Path | None, name: str, row: type[T]) -> list[T]:
 
 
 def load_corpus(folder: Path) -> Corpus:
-    threads = _comments(read_rows(folder / "cmv-threads.jsonl.gz", Row))
+    threads = _comments(read_rows(folder / THREADS, Row))
     chains = read_rows(folder / CHAINS, _Chain)
     extra = extra_in(folder)
     ordinary = {
