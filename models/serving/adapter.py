@@ -63,7 +63,7 @@ class Adapter:
         if not found:
             return logits._replace(attack=attack)
         inside = [
-            any(start <= at < end for start, end in found) for at, _ in passage.tokens.offsets
+            any(start <= at < end for start, end in found) for at, _ in passage.tokens().offsets
         ]
         words = np.where(inside, max(logits.attack_words.max(), 0) + 1, logits.attack_words)
         return logits._replace(attack=attack + self.boost(passage.text), attack_words=words)

@@ -69,7 +69,7 @@ def encode(text: Text, split: Splitter) -> list[Bag]:
 
 
 def _line(passage: Passage, text: Text) -> Line:
-    starts = [-1] * len(passage.tokens)
+    starts = [-1] * len(passage.ids)
     if text.marks:
         starts = [passage.words.starts[at[0]] if at else -1 for at in passage.token_ranges()]
     marks = [m for m in text.marks or () if any(m.start <= start < m.end for start in starts)]

@@ -132,3 +132,10 @@ def test_workers_give_the_scores_that_one_process_gives(scorer):
     with (ahead := Scorer()).reading_ahead(texts):
         found = [one for at in range(0, 301, 100) for one in ahead.score(chains[at : at + 100])]
     assert found == scorer.score(chains)
+
+
+@given(st.lists(markdown | st.text(max_size=30), max_size=8).map(" ".join))
+def test_kept_words_give_the_tokens_that_the_tokenizer_gives(scorer, body):
+    """The attention is matched to the words by those."""
+    for passage in scorer.reader.encoder.split(body):
+        assert passage.ids == passage.tokens().ids
