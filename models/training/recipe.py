@@ -20,8 +20,9 @@ class Recipe:
     head_learning_rate: float = 1e-3
     word_dropout: float = 0.05
     easy_share: float = 0.1  # of the plainly harmless passages, drawn anew for each epoch
-    hard_logit: float = -3.0  # a harmless passage that has scored above this is never left out
-    mining_epochs: tuple[int, ...] = (1, 3)  # after which all harmless passages are scored for that
+    hard_logit: float = -3.0  # a harmless passage that scores above this is never left out
+    # After the first of these epochs all harmless passages are scored, and later the hard ones.
+    mining_epochs: tuple[int, ...] = (1, 2)
     # The attack score wanted for a passage marked at level 0 to 3: in real traffic and the further
     # sets, in what r/changemyview's moderators removed, and in what they left standing.
     targets: tuple[float, ...] = (0.0, 0.03, 0.5, 1.0)

@@ -53,10 +53,7 @@ class Passages(Course):
     def hard_after(self, epochs: int, hard: set[int]) -> set[int]:
         if epochs not in self._recipe.mining_epochs or epochs == self.epochs:
             return hard
-        rest = sorted(self._harmless - hard)
-        logits = features(self.network, [self._bags[number].lines[0].ids for number in rest])[:, 0]
-        return hard | {
-            n
-            for n, logit in zip(rest, logits.tolist(), strict=True)
-            if logit > self._recipe.hard_logit
-        }
+        among = sorted(hard or self._harmless)
+        logits = features(self.network, [self._bags[number].lines[0].ids for number in among])
+        scored = zip(among, logits[:, 0].tolist(), strict=True)
+        return {number for number, logit in scored if logit > self._recipe.hard_logit}
