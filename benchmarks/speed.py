@@ -6,7 +6,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -20,7 +20,10 @@ from models.data.data_folder import load_corpus
 from models.evaluation.detector import ours
 from models.evaluation.metrics import recall_at, resampled
 from models.evaluation.tables import print_table
+from models.learning import Lesson
+from models.learning.learn import learn
 from models.loading import load_scorer
+from models.serving.folder import SHIPPED
 from tests.process import COMMAND, Daemon, until, write_config
 from tests.standin import LISTING_ENDS, StandIn
 
@@ -37,18 +40,24 @@ sys.exit(bool(status))"""
 
 
 @app.command()
-def compare(data: Data, comments: int = 2000, rounds: int = 3) -> None:
-    """On ordinary comments arranged in threads, so that both classifiers work."""
-    with _archive(data, comments) as (path, things):
+def compare(
+    data: Data, comments: int = 2000, rounds: int = 3, peer_rounds: int = 1, hostile: bool = False
+) -> None:
+    """Time ordinary comments arranged in threads, or else those of exchanges that went badly."""
+    groups = ("attack", "heated", "calm") if hostile else ("ordinary",)
+    with _archive(data, comments, groups) as (path, things):
+        replay = ("replay", path, "--json")
         jobs = _peers(path) | {
             "replay": _hominem("replay", path),
-            "replay --json": _hominem("replay", path, "--json"),
+            "replay --json": _hominem(*replay),
+            "replay --json, on one core": _process("taskset", "-c", "0", COMMAND, *replay),
+            "replay --json, after learn": _hominem(*replay, "--model", _learnt(data, path.parent)),
             "replay --html": _hominem("replay", path, "--html", path.with_suffix(".html")),
             "stats": _hominem("stats", path),
         }
         if comments < LISTING_ENDS:
             jobs["run"] = partial(_catch_up, things)
-        _race(f"{comments:,} comments", jobs, rounds, comments)
+        _race(f"{comments:,} comments", jobs, rounds, comments, peer_rounds)
 
 
 @app.command()
@@ -102,10 +111,24 @@ def scale(data: Data, comments: int = 50_000) -> None:
 
 
 @contextmanager
-def _archive(data: Path, count: int) -> Iterator[tuple[Path, list[Thing]]]:
-    things = in_threads(real_bodies(data, count))
+def _archive(
+    data: Path, count: int, groups: Iterable[str] = ("ordinary",)
+) -> Iterator[tuple[Path, list[Thing]]]:
+    things = in_threads(real_bodies(data, count, groups))
     with tempfile.TemporaryDirectory() as folder:
         yield write_archive(Path(folder, "a.jsonl"), things), things
+
+
+def _learnt(data: Path, folder: Path) -> Path:
+    """Make a model that has learnt from moderators' removals and as many calm comments."""
+    groups = load_corpus(data).only("validation").groups
+    lessons = [
+        Lesson(row.body, group == "attack", row.link_id)
+        for group in ("attack", "calm")
+        for row in groups[group][:100]
+    ]
+    learn(lessons, SHIPPED, folder / "learnt")
+    return folder / "learnt"
 
 
 def _process(*command: object) -> Job:
@@ -135,19 +158,27 @@ def _catch_up(things: list[Thing]) -> None:
             until(lambda: sum(one["comments"] for one in daemon.events("scored")) >= len(things))
 
 
-def _race(title: str, jobs: Mapping[str, Job], rounds: int, comments: int | None = None) -> None:
-    """The jobs take turns, so that they share any noise."""
+def _race(
+    title: str,
+    jobs: Mapping[str, Job],
+    rounds: int,
+    comments: int | None = None,
+    peer_rounds: int | None = None,
+) -> None:
+    """Let the jobs take turns, so that they share any noise. Detoxify may get fewer rounds."""
     times: dict[str, list[float]] = {name: [] for name in jobs}
-    for _ in range(rounds):
+    for number in range(rounds):
         for name, job in jobs.items():
+            if name == "Detoxify" and number >= (peer_rounds or rounds):
+                continue
             start = time.perf_counter()
             job()
             times[name].append(time.perf_counter() - start)
-    header = [f"{title}, {os.cpu_count()} cores", f"Seconds: median of {rounds} (range)"]
+    header = [f"{title}, {os.cpu_count()} cores", "Seconds: median (range)", "Runs"]
     rows = []
     for name, some in times.items():
         median = statistics.median(some)
-        rows.append([name, f"{median:.2f} ({min(some):.2f}-{max(some):.2f})"])
+        rows.append([name, f"{median:.2f} ({min(some):.2f}-{max(some):.2f})", str(len(some))])
         if comments:
             peer = statistics.median(times["Detoxify"])
             rows[-1] += [f"{comments / median:,.1f}", f"{peer / median:.1f}"]
