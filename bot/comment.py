@@ -62,6 +62,7 @@ class Post(msgspec.Struct, frozen=True):
     title: str
     subreddit: str | None = None  # lower case
     author: str | None = None
+    flair: str | None = None
 
 
 class Title(msgspec.Struct, frozen=True):
@@ -83,6 +84,7 @@ class Fields(msgspec.Struct, kw_only=True):
     id: str
     body: Annotated[str, msgspec.Meta(max_length=LONGEST_BODY)] | None = None
     title: str | None = None  # only posts have one
+    link_flair_text: str | None = None
     parent_id: str | None = None
     link_id: str | None = None
     subreddit: str | None = None
@@ -122,7 +124,9 @@ class Fields(msgspec.Struct, kw_only=True):
 
     def post(self) -> Post:
         name = self.id.removeprefix("t3_")
-        return Post(name, self.title or "", self._subreddit, person(self.author))
+        return Post(
+            name, self.title or "", self._subreddit, person(self.author), self.link_flair_text
+        )
 
     @property
     def _subreddit(self) -> str | None:

@@ -1,22 +1,34 @@
-"""The config file. config.example.toml explains every key."""
+"""Read and check the config file. config.example.toml explains every key."""
 
+import html
 import os
 import re
 import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 import msgspec
 from msgspec import Meta, Struct
 
 from models.errors import InputError
 from models.serving.folder import Card, Threshold
+from models.typology import ATTACK_TYPES
 
 DEFAULT_FILE = Path("hominem.toml")
 _SLOWEST_POLL = 300  # seconds; the watchdog must hear of a poll well within its 15 minutes
 _Count = Annotated[int, Meta(ge=0)]
 _ATTACK_RULES = {"changemyview": (2, 3)}
+_KIND_RULES = {"changemyview": {"lying": 3, "trolling": 3, "bot_or_shill": 3, "default": 2}}
+ALWAYS_REPORT = "always_report"  # the key, the `why` and the kind of a report on listed words
+KINDS = {**ATTACK_TYPES, ALWAYS_REPORT: "listed words"}
+"""Each kind of report, with the words that a reason uses for it."""
+LONGEST_REMARK = 55  # characters, which leaves a reason room for its quote and a repeat's count
+Topic = Literal["failures", "held_back", "edits", "dry_run", "summary"]
+_Phrase = Annotated[str, Meta(max_length=60, pattern=r"[^\W_]|[\u2600-\U0001faff]")]
+_Line = Annotated[str, Meta(pattern=r"\A[^\x00-\x1f\x7f-\x9f]+\Z")]
+_SUBMISSION = re.compile(r".*(?:/comments/|redd\.it/)(\w+).*|(?:t3_)?([\w-]+)")
+_EMOJI_CODE = re.compile(r":[\w-]+:")
 _PASTED = re.compile("[\u00a0\u2018\u2019\u201c\u201d]")
 _SUBREDDIT = re.compile(r"(?:/?r/)?([a-z0-9_]{2,21})/?")
 
@@ -34,9 +46,35 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     ignore_users: frozenset[str] = frozenset()
     bots: frozenset[str] = frozenset()  # besides those that are known
     attack_rules: tuple[Annotated[int, Meta(ge=1, le=99)], ...] | None = None  # None: as known
+    always_report: tuple[_Phrase, ...] = ()
+    ignore_submissions: frozenset[str] = frozenset()
+    ignore_flairs: frozenset[str] = frozenset()
+    kind_rules: dict[str, Annotated[int, Meta(ge=1, le=99)] | _Line] | None = None  # None: as known
+    report_wording: _Line = "possible personal attack"
+    # It accuses no one: the comment it lands on may be by the person about to be attacked.
+    warning_wording: _Line = "exchange heating up, no one accused"
+    notify: tuple[str, ...] = ()  # Apprise URLs, which are secrets
+    notify_off: frozenset[Topic] = frozenset()
 
     def attack_threshold_for(self, card: Card) -> float:
         return self.attack_threshold or card.attack_threshold
+
+    def warning_threshold_for(self, card: Card) -> float:
+        return self.warning_threshold or card.warning_threshold
+
+    def rule_for(self, kind: str) -> str | None:
+        """Name the subreddit's rule that one of `KINDS` breaks, if the config says."""
+        rules = self.kind_rules or {}
+        rule = rules.get(kind, rules.get("default"))
+        return f"Rule {rule}" if isinstance(rule, int) else rule
+
+    def remark(self, kind: str) -> str:
+        """Word what a report of one of `KINDS` says after its quote, with its rule."""
+        wording, rule = self.report_wording, self.rule_for(kind)
+        if rule and "{rule}" not in wording:
+            wording += ", {rule}"
+        wording = wording.replace("{kind}", KINDS[kind] or "personal attack")
+        return wording.replace("{rule}", rule or "the rules")
 
 
 class Account(Struct, frozen=True, forbid_unknown_fields=True):
@@ -85,13 +123,23 @@ class Config(Rules, frozen=True):
             raise InputError("no subreddit to follow: pass --subreddit, or set `subreddits`")
         return subreddits
 
+    @property
+    def only_subreddit(self) -> str | None:
+        """Name the subreddit whose settings apply to a typed text, if there is just one."""
+        return self.subreddits[0] if len(self.subreddits) == 1 else None
+
     def rules(self, subreddit: str | None) -> Rules:
         """Give a subreddit's settings. One that `subreddits` does not name is a dry-run."""
         settings = {key: getattr(self, key) for key in Rules.__struct_fields__}
         rules = msgspec.convert(settings | self.overrides.get(subreddit or "", {}), Rules)
         known = _ATTACK_RULES.get(subreddit or "", ())
+        kinds = _KIND_RULES.get(subreddit or "")
         return msgspec.structs.replace(
             rules,
+            kind_rules=kinds if rules.kind_rules is None else rules.kind_rules,
+            always_report=tuple(phrase.strip() for phrase in rules.always_report),
+            ignore_submissions=frozenset(map(_submission, rules.ignore_submissions)),
+            ignore_flairs=frozenset(map(flair_name, rules.ignore_flairs)),
             attack_rules=known if rules.attack_rules is None else rules.attack_rules,
             dry_run=rules.dry_run or subreddit not in self.subreddits,
             ignore_users=_accounts(rules.ignore_users),
@@ -104,6 +152,22 @@ def subreddit_name(typed: str) -> str:
     if not match:
         raise InputError(f"{typed!r} is not a subreddit's name")
     return match[1]
+
+
+def flair_name(shown: str) -> str:
+    """Spell a flair without its case, its spacing and the codes of any emoji beside its words."""
+    text = html.unescape(shown).casefold()
+    return " ".join(_EMOJI_CODE.sub(" ", text).split()) or text.strip()
+
+
+def _submission(typed: str) -> str:
+    match = _SUBMISSION.fullmatch(typed.strip().lower())
+    if not match:
+        raise InputError(
+            f"`ignore_submissions`: {typed!r} is neither an id nor a link with /comments/ID."
+            " If it is a share link, open it and copy where it leads"
+        )
+    return match[1] or match[2]
 
 
 def _accounts(typed: Iterable[str]) -> frozenset[str]:
@@ -148,14 +212,23 @@ def _tidy(config: Config, folder: Path) -> Config:
     subreddits = _names(config.subreddits)
     overrides = {subreddit_name(name): table for name, table in config.overrides.items()}
     for name, table in overrides.items():
+        if misplaced := table.keys() & {"subreddits", "database", "poll_seconds"}:
+            raise InputError(
+                f"`{min(misplaced)}` stands below [overrides.{name}], and so counts as part of it:"
+                " move that table to the end of the file"
+            )
         if name not in subreddits:
             raise InputError(
                 f"[overrides.{name}] is for a subreddit that `subreddits` does not name"
             )
+    config = msgspec.structs.replace(config, subreddits=subreddits, overrides=overrides)
+    _check_wording(config.rules(None))
+    for name in subreddits:
         try:
-            msgspec.convert(table, Rules)
-        except msgspec.ValidationError as error:
-            raise InputError(f"[overrides.{name}]: {error}") from error
+            _check_wording(config.rules(name))
+        except (msgspec.ValidationError, InputError) as error:
+            place = f"[overrides.{name}]" if name in overrides else f"r/{name}"
+            raise InputError(f"{place}: {error}") from error
     # Under systemd the config lies in a read-only folder, and the state has a folder of its own.
     state = Path(os.environ.get("STATE_DIRECTORY", folder))
 
@@ -164,12 +237,33 @@ def _tidy(config: Config, folder: Path) -> Config:
 
     return msgspec.structs.replace(
         config,
-        subreddits=subreddits,
-        overrides=overrides,
         database=placed(config.database),
         model=tuple(placed(str(folder)) for folder in config.model_folders),
     )
 
 
+def _check_wording(rules: Rules) -> None:
+    """Refuse a kind or a placeholder that is unknown, and a wording that crowds out the quote."""
+    if unknown := (rules.kind_rules or {}).keys() - {*KINDS, "default"}:
+        raise InputError(
+            f"`kind_rules` has the unknown kind `{min(unknown)}`: use default, {', '.join(KINDS)}"
+        )
+    remarks = [("report_wording", rules.remark(kind)) for kind in KINDS]
+    for key, remark in [*remarks, ("warning_wording", rules.warning_wording)]:
+        if "{" in remark:
+            raise InputError(
+                f"`{key}` has an unknown {{placeholder}}: only `report_wording` takes any, namely"
+                " {rule} and {kind}. The quoted words always come first"
+            )
+        if len(remark.encode("utf-16-le")) > 2 * LONGEST_REMARK:
+            raise InputError(
+                f"`{key}` gives {remark!r}, which leaves too little room for the quoted words:"
+                f" keep it to {LONGEST_REMARK} characters"
+            )
+
+
 def _in_toml_terms(error: Exception) -> str:
-    return str(error).replace("Object contains unknown field", "unknown key").replace("`$.", "`")
+    text = str(error).replace("Object contains unknown field", "unknown key").replace("`$.", "`")
+    text = re.sub(r"`str` matching regex .* - at", "one line of words - at", text)
+    quoted = re.search(r"Expected `(?:float|int|bool)[^`]*`, got `str`", text)
+    return text + ": write it without quotes" * bool(quoted)

@@ -1,16 +1,24 @@
-"""What the bot makes of a comment, as plain data."""
+"""Hold what the bot makes of a comment as plain data."""
 
 from typing import Literal
 
 from msgspec import Struct
 
 from bot.comment import Comment, Title
+from bot.config import ALWAYS_REPORT
 from models.serving.scores import Scores
 
 Action = Literal["report", "warn", "none", "skip"]
-EDITED_AFTER_REPORT = (
-    "edited_after_report"  # the one `why` that needs a moderator, yet is no report
-)
+EDITED_AFTER_REPORT = "edited_after_report"  # the one `why` that needs a look, yet is no report
+
+
+def has_listed_words(scores: Scores | None) -> bool:
+    """Say whether the leading span is from `always_report`. Only such a span has no types."""
+    return bool(scores and scores.spans and not scores.spans[0].types)
+
+
+def why_reported(listed: bool) -> str:
+    return ALWAYS_REPORT if listed else "over_threshold"
 
 
 class Decision(Struct, frozen=True):

@@ -1,4 +1,4 @@
-"""Reports and early warnings, as plain data."""
+"""Hold reports and early warnings as plain data."""
 
 from typing import Literal, NamedTuple
 
@@ -8,6 +8,8 @@ from bot.decision import Action
 
 Status = Literal["dry_run", "held", "waiting", "sent", "dropped", "failed"]
 COUNTED = ("dry_run", "waiting", "sent")  # the statuses that take a place in a budget
+REPEAT_DAYS = 30  # how far back an author's earlier reports count
+MOST_REPEATS = 99  # and how many of them
 
 
 class Report(Struct, frozen=True, kw_only=True):
@@ -56,3 +58,4 @@ class History(Struct, frozen=True):
     warnings: int = 0
     reports: int = 0
     open_in_submission: int = 0  # reports there that no moderator has settled
+    by_author: int = 0  # the author's other reports within `REPEAT_DAYS`, but for dismissed ones

@@ -98,7 +98,7 @@ class _Reading:
         if get("has_removed_comment") is not None:
             yield conversation_fate(comment.submission, record["has_removed_comment"])
         poster = comment.author if _is_yes(get("is_submitter")) else get("link_author")
-        if poster or record["link_title"]:
+        if poster or record["link_title"] or get("link_flair_text"):
             yield _post_fields(record, comment.submission, record["link_title"], poster).post()
 
     def _time(self, value: object) -> float | Either | None:
@@ -172,7 +172,14 @@ def _comment_fields(record: Record, created: float | None) -> Fields:
 
 def _post_fields(record: Record, name: str, title: object, author: object) -> Fields:
     subreddit = _name(record.get("subreddit"))
-    return Fields(id=name, title=_name(title), subreddit=subreddit, author=_name(author))
+    flair = record.get("link_flair_text") or (record.get("flair") if record.get("title") else None)
+    return Fields(
+        id=name,
+        title=_name(title),
+        subreddit=subreddit,
+        author=_name(author),
+        link_flair_text=_name(flair),
+    )
 
 
 def _fate(record: Record) -> Literal["removed", "taken_down", "deleted"] | None:

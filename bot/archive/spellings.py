@@ -33,6 +33,8 @@ SPELLINGS = {
     "link_title": "post_title parent_title",
     "link_author": "post_author post_author_name post_username original_poster",
     "link_permalink": "post_permalink post_url post_link",
+    "link_flair_text": "link_flair post_flair post_flair_text post_link_flair_text",
+    "flair": "flair_text",  # in a comment's row it is the author's, unless the row has a title
     "is_submitter": "is_op",
     "title": "",
     "selftext": "",

@@ -17,6 +17,9 @@ def check(
     title: Annotated[
         bool, typer.Option("--title", help="Rate TEXT as a submission's title; - reads one a line.")
     ] = False,
+    subreddit: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Whose settings judge a text.")
+    ] = None,
     as_json: Json = False,
     config: ConfigFile = None,
     models: Models = None,
@@ -24,7 +27,7 @@ def check(
     """Score one text and highlight its words, or say why a comment was reported or not."""
     from bot.commands.check import check_link
     from bot.comment import LONGEST_BODY
-    from bot.config import load_config
+    from bot.config import load_config, subreddit_name
     from bot.deciding.titles import check_titles
     from bot.deciding.trying import check_text
     from bot.output import terminal
@@ -40,7 +43,8 @@ def check(
     if text == "-":
         text = io.TextIOWrapper(sys.stdin.buffer, "utf-8-sig", "replace", "").read(LONGEST_BODY + 1)
     linked = is_permalink(text)
-    checked = check_link(text, settings) if linked else check_text(text, settings)
+    name = subreddit and subreddit_name(subreddit)
+    checked = check_link(text, settings) if linked else check_text(text, settings, subreddit=name)
     if as_json:
         print(json_line(checked.judgement, {"recorded": bool(checked.recorded)} if linked else {}))
     else:

@@ -28,8 +28,8 @@ def check_link(url: str, config: Config) -> Checked:
     if case and case.comment.body is not None:
         threshold = config.rules(case.comment.subreddit).attack_threshold_for(scorer.card)
         return Checked(case.judgement, threshold, case)
-    chain = _fetch(name, config)
-    checked = check_chain(chain, config.rules(chain[-1].subreddit), scorer)
+    chain, flair = _fetch(name, config)
+    checked = check_chain(chain, config.rules(chain[-1].subreddit), scorer, flair)
     if not case:
         return checked
     # The text has expired, so the highlight is new. The scores and the decision are on record.
@@ -38,7 +38,8 @@ def check_link(url: str, config: Config) -> Checked:
     return Checked(replace(case.judgement, chain=chain, scores=scores), checked.threshold, case)
 
 
-def _fetch(name: str, config: Config) -> tuple[Comment, ...]:
+def _fetch(name: str, config: Config) -> tuple[tuple[Comment, ...], str | None]:
+    """Fetch a comment with its earlier turns, and its submission's flair if that matters."""
     from bot.reddit.client import Outage, Reddit  # PRAW is slow to import
 
     reddit = Reddit(config.reddit)
@@ -48,8 +49,11 @@ def _fetch(name: str, config: Config) -> tuple[Comment, ...]:
 
     try:
         chains = build_chains(list(lookup({name}).values()), lookup)
+        if not chains:
+            raise InputError(f"Reddit has no comment {name} that this account can read")
+        comment = chains[0][-1]
+        minded = config.rules(comment.subreddit).ignore_flairs
+        posts = reddit.posts([comment.submission]) if minded and comment.submission else []
     except Outage as outage:
         raise InputError(f"{outage}: try again later") from outage
-    if not chains:
-        raise InputError(f"Reddit has no comment {name} that this account can read")
-    return chains[0]
+    return chains[0], posts[0].flair if posts else None

@@ -11,7 +11,7 @@ from msgspec import Struct
 from rich.table import Column, Table
 
 from bot.comment import DAY
-from bot.config import Config
+from bot.config import Config, Rules
 from bot.deciding.reason import attack_reason
 from bot.feedback import thresholds
 from bot.feedback.scorecard import Scorecard, scorecard
@@ -119,7 +119,9 @@ def _status(
         failed=counts["failed"],
         held=[_held(report) for report in today if report.status == "held"],
         edited_after_report=[
-            _edited(cases[name]) for name in store.scores.edited_after_report() if name in cases
+            _edited(cases[name], rules)
+            for name in store.scores.edited_after_report()
+            if name in cases
         ],
         gaps=store.subreddits.gaps(followed.name),
         verdicts=scorecard(cases.values()),
@@ -134,9 +136,9 @@ def _held(report: Report) -> dict[str, str | None]:
     return {"id": report.id, "action": report.action, "why": report.note, "reason": report.reason}
 
 
-def _edited(case: Case) -> dict[str, str | None]:
+def _edited(case: Case, rules: Rules) -> dict[str, str | None]:
     spans = case.judgement.scores.spans if case.judgement.scores else ()
-    reason = attack_reason(spans[0]) if spans else None
+    reason = attack_reason(spans[0], rules) if spans else None
     return {"id": case.comment.id, "url": case.comment.url, "reason": reason}
 
 

@@ -1,9 +1,12 @@
-"""The daemon's jobs. Each is safe to repeat, and to be killed in."""
+"""Do the daemon's jobs. Each is safe to repeat, and to be killed in."""
 
 import time
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from math import floor
+from typing import TypeVar
 
 import structlog
 
@@ -22,7 +25,9 @@ from bot.reddit.client import PAGE, Outage, Reddit, Refusal
 from bot.store import Store
 from models.serving.scores import Scoring
 
-_PARENT_TRIES = 3
+T = TypeVar("T")
+
+_CONTEXT_TRIES = 3
 _WAIT_FOR_CLOCK = 3000  # seconds
 log = structlog.get_logger()
 
@@ -40,16 +45,19 @@ class Jobs:
         self.subreddits = subreddits
         self._live = {name for name in subreddits if not (dry_run or config.rules(name).dry_run)}
         self._config = config
+        self._rules = cache(config.rules)
         self._weights = scorer.card.id
         self._store = store
         self._reddit = reddit
         self._clock = reddit.clock
         self._sync = Sync(store, reddit, config)
-        self._judge = Judge(store, scorer, config, self._live, self._with_titles, log_release)
+        self._judge = Judge(
+            store, scorer, config, self._live, self._with_titles, log_release, self._flairs
+        )
         self._titles = Titles(store, config.model_folders)
         self._delivery = Delivery(store, reddit, self._sync, config.poll_seconds)
         self._rights: dict[str, Rights] = {}  # in the subreddits that are working
-        self._parent_failures = 0
+        self._failures: Counter[object] = Counter()  # in a row, of each way to fetch context
         store.subreddits.follow(subreddits, self._live, self._weights)
 
     def check_rights(self, subreddit: str) -> None:
@@ -121,7 +129,7 @@ class Jobs:
             edited_queue=rights.edited_queue,
             mod_log=rights.mod_log,
         )
-        rules = self._config.rules(subreddit)
+        rules = self._rules(subreddit)
         self._store.thresholds.note_in_use(subreddit, thresholds.configured(rules), self._weights)
         for problem in thresholds.outdated(self._store, subreddit, rules, self._weights):
             log.warning("outdated_threshold", subreddit=subreddit, problem=problem)
@@ -132,17 +140,23 @@ class Jobs:
             self._log_all(judgements)
 
     def _parents(self, ids: set[str]) -> Mapping[str, Comment]:
-        """Fetch parents, or do without those that stay out of reach: an attack needs none."""
+        return self._context(self._sync.parents, ids) or self._store.comments.get(ids)
+
+    def _flairs(self, submissions: set[str]) -> Mapping[str, str | None]:
+        return self._context(self._sync.flairs, submissions)
+
+    def _context(self, fetch: Callable[[set[str]], dict[str, T]], ids: set[str]) -> dict[str, T]:
+        """Fetch parents or flairs, or do without those that stay out of reach."""
         try:
-            parents = self._sync.parents(ids)
+            found = fetch(ids)
         except (Outage, Refusal) as failure:
-            self._parent_failures += 1
-            if self._parent_failures < _PARENT_TRIES and isinstance(failure, Outage):
+            self._failures[fetch] += 1
+            if self._failures[fetch] < _CONTEXT_TRIES and isinstance(failure, Outage):
                 raise
-            return self._store.comments.get(ids)
+            return {}
         if ids:
-            self._parent_failures = 0
-        return parents
+            self._failures[fetch] = 0
+        return found
 
     def _with_titles(self, judgements: list[Judgement]) -> list[Judgement]:
         """Add the titles' ratings. If that fails the reports still go, and `look_again` retries."""
@@ -160,4 +174,5 @@ class Jobs:
     def _log_all(self, judgements: list[Judgement]) -> None:
         log.info("scored", comments=len(judgements))
         for judgement in judgements:
-            log_judgement(judgement, live=judgement.comment.subreddit in self._live)
+            subreddit = judgement.comment.subreddit
+            log_judgement(judgement, self._rules(subreddit), live=subreddit in self._live)

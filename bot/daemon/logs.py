@@ -7,6 +7,7 @@ import structlog
 from structlog.typing import Processor
 
 from bot.comment import Comment
+from bot.config import Rules
 from bot.deciding.reason import attack_reason
 from bot.decision import EDITED_AFTER_REPORT, Judgement
 from bot.report import Report
@@ -35,11 +36,11 @@ def configure_logs() -> None:
         logging.getLogger(library).setLevel(logging.ERROR)
 
 
-def log_judgement(judgement: Judgement, *, live: bool) -> None:
+def log_judgement(judgement: Judgement, rules: Rules, *, live: bool) -> None:
     """Log a judgement if it asks for a moderator's attention, or would but for a budget."""
     comment, scores, decision = judgement.comment, judgement.scores, judgement.decision
     if scores and decision.why == EDITED_AFTER_REPORT:
-        write, event, reason = log.warning, decision.why, attack_reason(scores.spans[0])
+        write, event, reason = log.warning, decision.why, attack_reason(scores.spans[0], rules)
     elif scores and decision.reason:
         event = "held_back" if decision.held else _filing(decision.action, live)
         write, reason = log.info, decision.reason
@@ -65,7 +66,6 @@ def log_release(report: Report) -> None:
         _filing(report.action, report.live),
         comment=report.id,
         subreddit=report.subreddit,
-        why="over_threshold",
         reason=report.reason,
         url=Comment(report.id, None, submission=report.submission).url,
         released=True,

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 import structlog
+from cachetools import TTLCache
 from msgspec.structs import replace
 
 from bot.comment import DAY, Comment
@@ -19,6 +20,7 @@ KEEP_TEXT = 3 * DAY
 _KNOWN_RUN = 10  # known comments that show the listing is caught up with; one could be a repeat
 _FULL_LISTING = 950  # Reddit's listings end near 1,000
 _MOST_LOOKS = 5 * PAGE
+_FLAIRS_KEPT = 60  # seconds, so that a flair which a moderator adds soon counts
 log = structlog.get_logger()
 
 
@@ -29,6 +31,7 @@ class Sync:
         self._config = config
         self._mod_log = ModLog(store, reddit, config)
         self._now = reddit.clock.now
+        self._flairs: TTLCache[str, str | None] = TTLCache(10_000, _FLAIRS_KEPT, self._now)
 
     def read_new(self, subreddit: str, *, sweep: bool = False) -> None:
         """Read back to what is known. A sweep reads on, for comments that were listed late."""
@@ -118,6 +121,12 @@ class Sync:
         )
         absorb(self._store, fetched, self._now(), need_text=True)
         return stored | {one.comment.id: one.comment for one in fetched}
+
+    def flairs(self, submissions: set[str]) -> dict[str, str | None]:
+        """Give the submissions' flairs, and fetch those that were not fetched just now."""
+        posts = self._reddit.posts(name for name in submissions if name not in self._flairs)
+        self._flairs.update({post.id: post.flair for post in posts})
+        return {name: self._flairs.get(name) for name in submissions}
 
     def titles(self, submissions: Collection[str]) -> None:
         """Store the titles that Reddit has, and let go of any whose author has deleted it."""

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from bot.comment import DAY, Comment
 from bot.config import Rules
 from bot.deciding.budgets import Ledger
-from bot.decision import Decision, Judgement
+from bot.decision import Decision, Judgement, has_listed_words, why_reported
 from bot.outcomes.removals import notice_action
+from bot.outcomes.repeats import earlier_reports
 from bot.report import Claim, History, Report
 from bot.store import Store
 from models.serving.scores import Scores
@@ -17,7 +18,8 @@ from models.serving.scores import Scores
 
 def as_released(held: Judgement) -> Judgement:
     """Restate the judgement on a held report that has since gone out."""
-    return replace(held, decision=Decision("report", "over_threshold", held.decision.reason))
+    why = why_reported(has_listed_words(held.scores))
+    return replace(held, decision=Decision("report", why, held.decision.reason))
 
 
 class Budgeting:
@@ -52,12 +54,14 @@ class Budgeting:
 
     def history(self, comment: Comment, exchange: str | None, now: float | None) -> History:
         """Gather what the policy asks of the past. Without a time there is no day to count in."""
-        used = (0, 0)
+        live = comment.subreddit in self._live
+        used, repeats = (0, 0), 0
         if now is not None:
             (ledger := self._ledger(comment.subreddit, now)).advance(now)
             used = ledger.used(comment.submission)
-        past = self._store.reports.history(comment, exchange, comment.subreddit in self._live, now)
-        return replace(past, reports=used[0], open_in_submission=used[1])
+            repeats = earlier_reports(self._store, comment, ledger.rules, live, now)
+        past = self._store.reports.history(comment, exchange, live, now)
+        return replace(past, reports=used[0], open_in_submission=used[1], by_author=repeats)
 
     def enter(self, report: Report, scores: Scores) -> None:
         """Store a new report, or give the comment's new words to the one that is waiting."""

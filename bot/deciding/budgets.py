@@ -24,7 +24,7 @@ class Ledger:
 
     def __init__(self, rules: Rules, release: Callable[[Claim], object]) -> None:
         """`release` is called with each held claim that gets a place, dated when it did."""
-        self._rules = rules
+        self.rules = rules
         self._release = release
         self._filed: deque[Claim] = deque()  # oldest first
         self._open: dict[str, str] = {}  # the submission of each that no moderator has settled
@@ -42,8 +42,8 @@ class Ledger:
     def has_room(self, claim: Claim) -> bool:
         today, in_submission = self.used(claim.submission)
         return not (
-            is_used_up(self._rules.reports_per_day, today, claim.grave)
-            or is_used_up(self._rules.reports_per_submission, in_submission, claim.grave)
+            is_used_up(self.rules.reports_per_day, today, claim.grave)
+            or is_used_up(self.rules.reports_per_submission, in_submission, claim.grave)
         )
 
     def add(self, claim: Claim, *, held: bool, settled: bool = False) -> None:
@@ -76,7 +76,7 @@ class Ledger:
         """Give whatever places are free to the held reports: grave first, then by score."""
         self._give_up(now)
         for claim in sorted(self._held.values(), key=lambda one: (not one.grave, -one.attack)):
-            if is_used_up(self._rules.reports_per_day, len(self._filed), claim.grave):
+            if is_used_up(self.rules.reports_per_day, len(self._filed), claim.grave):
                 break
             if self.has_room(claim):
                 del self._held[claim.id]

@@ -1,6 +1,6 @@
 """Turn stored comments into stored decisions, by the one path of live, dry-run and replay."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
 
 import structlog
@@ -11,9 +11,11 @@ from bot.deciding import policy
 from bot.deciding.budgeting import Budgeting
 from bot.deciding.chains import Lookup, bodies, build_chains
 from bot.deciding.titles import Titles
+from bot.deciding.word_list import with_listed_words
 from bot.decision import Decision, Judgement
 from bot.report import Report
 from bot.store import Store
+from bot.store.scores import LIKELY_TO_TURN
 from models.serving.scores import Scores, Scoring
 
 BATCH = 256
@@ -29,8 +31,9 @@ class Judge:
         live: Collection[str] = (),
         with_titles: Callable[[list[Judgement]], list[Judgement]] | None = None,
         announce: Callable[[Report], None] = lambda report: None,
+        flairs: Callable[[set[str]], Mapping[str, str | None]] | None = None,
     ) -> None:
-        """By default, judgements come with the titles that are already in the store.
+        """By default, the titles and flairs of submissions are those already in the store.
 
         `announce` is called with each held report that goes out.
         """
@@ -41,6 +44,11 @@ class Judge:
         self._with_titles = with_titles or Titles(store, config.model_folders).attach
         self._budgeting = Budgeting(store, self._rules, live, announce)
         self._opened = False
+        self._look_up_flairs = flairs or store.titles.flairs
+        every = [self._rules(name) for name in (None, *config.overrides)]
+        self._minds_flairs = any(rules.ignore_flairs for rules in every)
+        thresholds = (rules.warning_threshold_for(scorer.card) for rules in every)
+        self._trigger_from = min(LIKELY_TO_TURN, *thresholds)
 
     def release(self, now: float) -> None:
         """Count the budgets afresh, and let go the held reports that there is now room for."""
@@ -54,7 +62,11 @@ class Judge:
         if not self._opened:  # An interrupted replay goes on from where it was.
             self.release(self._store.scores.last_decided())
         comments = self._store.comments.due(BATCH)
-        skips = {one.id: policy.skip(one, self._rules(one.subreddit)) for one in comments}
+        flairs = self._flairs(comments) if self._minds_flairs else {}
+        skips = {
+            one.id: policy.skip(one, self._rules(one.subreddit), flairs.get(one.submission or ""))
+            for one in comments
+        }
         chains = build_chains([one for one in comments if not skips[one.id]], lookup)
         scored = {
             chain[-1].id: (chain, scores)
@@ -80,10 +92,14 @@ class Judge:
                 self._budgeting.advance(now)
         return self._with_titles(judgements)
 
+    def _flairs(self, comments: Sequence[Comment]) -> Mapping[str, str | None]:
+        minded = (one for one in comments if self._rules(one.subreddit).ignore_flairs)
+        return self._look_up_flairs({one.submission for one in minded if one.submission})
+
     def _score(self, chains: Sequence[tuple[Comment, ...]]) -> Sequence[Scores | None]:
         """Score the chains. One that cannot be scored holds up neither others nor its replies."""
         try:
-            return self._scorer.score([bodies(chain) for chain in chains])
+            return self._scorer.score([bodies(chain) for chain in chains], self._trigger_from)
         except Exception:
             if len(chains) > 1:
                 return [self._score([chain])[0] for chain in chains]
@@ -100,6 +116,8 @@ class Judge:
         exchange = policy.exchange_of(chain)
         history = partial(self._budgeting.history, comment, exchange, now)
         rules = self._rules(comment.subreddit)
+        if rules.always_report:
+            scores = with_listed_words(scores, comment.body or "", rules.always_report)
         decision = policy.decide(chain, scores, rules, self._scorer.card, history, first_start)
         if decision.reason:
             action = decision.held or decision.action

@@ -8,10 +8,10 @@ from hashlib import blake2b
 from typing import Generic, NamedTuple, TypeVar
 
 from bot.comment import Comment
-from bot.config import Rules
+from bot.config import ALWAYS_REPORT, Rules, flair_name
 from bot.deciding.budgets import is_used_up
 from bot.deciding.reason import attack_reason, warning_reason
-from bot.decision import EDITED_AFTER_REPORT, Action, Decision
+from bot.decision import EDITED_AFTER_REPORT, Action, Decision, has_listed_words, why_reported
 from bot.report import History
 from models.serving.folder import Card
 from models.serving.scores import Scores
@@ -32,6 +32,7 @@ class Unscored(NamedTuple):
 
     comment: Comment
     rules: Rules
+    flair: str | None  # its submission's
 
     @property
     def author(self) -> str:
@@ -75,6 +76,16 @@ SKIPS: list[Rule[Unscored]] = [
         "ignored_user",
         "its author is in ignore_users",
         lambda it: it.author in it.rules.ignore_users,
+    ),
+    Rule(
+        "ignored_submission",
+        "its submission is in ignore_submissions",
+        lambda it: it.comment.submission in it.rules.ignore_submissions,
+    ),
+    Rule(
+        "ignored_flair",
+        "its submission's flair is in ignore_flairs",
+        lambda it: it.flair and flair_name(it.flair) in it.rules.ignore_flairs,
     ),
 ]
 OBSTACLES: list[Rule[Flagged]] = [
@@ -139,14 +150,15 @@ EXPLAINED = {
     **{rule.why: rule.explanation for rule in OBSTACLES + BUDGETS},
     "unscorable": "scoring it failed",
     "under_threshold": "neither score reached its threshold",
+    ALWAYS_REPORT: "it has words that are listed in always_report",
     "over_threshold": "the attack score reached its threshold",
     "heating_up": "the risk of an attack reached its threshold",
 }
 
 
-def skip(comment: Comment, rules: Rules) -> Decision | None:
+def skip(comment: Comment, rules: Rules, flair: str | None = None) -> Decision | None:
     """Decide against even scoring a comment, if a rule says so."""
-    why = _first(SKIPS, Unscored(comment, rules))
+    why = _first(SKIPS, Unscored(comment, rules, flair))
     return Decision("skip", why) if why else None
 
 
@@ -169,16 +181,16 @@ def decide(
 ) -> Decision:
     """Decide on the last comment of `chain`. Few comments need `history`, so it is asked lazily."""
     action: Action
-    if scores.attack >= rules.attack_threshold_for(card):
-        action, why, reason = "report", "over_threshold", attack_reason(scores.spans[0])
-    elif scores.trigger and (scores.risk or 0) >= (
-        rules.warning_threshold or card.warning_threshold
-    ):
-        action, why, reason = "warn", "heating_up", warning_reason(scores.trigger)
+    listed = has_listed_words(scores)
+    if listed or scores.attack >= rules.attack_threshold_for(card):
+        action, why, past = "report", why_reported(listed), history()
+        reason = attack_reason(scores.spans[0], rules, past.by_author)
+    elif scores.trigger and (scores.risk or 0) >= rules.warning_threshold_for(card):
+        action, why, past = "warn", "heating_up", history()
+        reason = warning_reason(scores.trigger, rules)
     else:
         return Decision("none", "under_threshold")
 
-    past = history()
     flagged = Flagged(chain[-1], rules, chain, action == "warn", scores.grave, past, first_start)
     if obstacle := _first(OBSTACLES, flagged):
         return Decision("none", obstacle)

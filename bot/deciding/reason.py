@@ -3,9 +3,11 @@
 import re
 from itertools import accumulate
 
+from bot.config import ALWAYS_REPORT, KINDS, Rules
+from bot.report import MOST_REPEATS, REPEAT_DAYS
 from models.serving.scores import Span
 from models.text.own_words import unescaped
-from models.typology import ATTACK_TYPES, TRIGGER_TYPES
+from models.typology import TRIGGER_TYPES
 
 LIMIT = 100
 # Line breaks, terminal escapes and marks that reorder text.
@@ -15,33 +17,42 @@ UNSAFE = re.compile(
 _DANGLING = {
     "a", "an", "the", "and", "or", "but", "of", "to", "for", "in", "on", "with", "your", "my",
 }  # fmt: skip
-_ATTACK = "possible personal attack"
-# It accuses no one: the comment it lands on may be by the person about to be attacked.
-_WARNING = "exchange heating up, no one accused"
+_DEFAULTS = Rules()
 
 
-def attack_reason(span: Span) -> str:
-    return _line(span, _ATTACK, ATTACK_TYPES[span.types[0]])
+def attack_reason(span: Span, rules: Rules = _DEFAULTS, earlier: int = 0) -> str:
+    """Word a report on an author who has had this many `earlier` ones lately."""
+    kind = span.types[0] if span.types else ALWAYS_REPORT
+    named = "" if "{kind}" in rules.report_wording else KINDS[kind]
+    repeat = f", {_ordinal(earlier + 1)} in {REPEAT_DAYS} days" if earlier else ""
+    return _line(span, rules.remark(kind), named, repeat)
 
 
-def warning_reason(span: Span) -> str:
-    return _line(span, _WARNING, TRIGGER_TYPES[span.types[0]])
+def warning_reason(span: Span, rules: Rules = _DEFAULTS) -> str:
+    return _line(span, rules.warning_wording, TRIGGER_TYPES[span.types[0]])
 
 
 def attack_quote(span: Span) -> tuple[int, int]:
     """Find where in the body the words of `attack_reason` stand."""
-    return _best_words(span, _room(_ATTACK))
+    return _best_words(span, _room(_DEFAULTS.report_wording))
 
 
-def _line(span: Span, remark: str, kind: str) -> str:
+def _ordinal(count: int) -> str:
+    if count > MOST_REPEATS:
+        return f"{count}+"
+    ending = {1: "st", 2: "nd", 3: "rd"}.get(count if count < 20 else count % 10, "th")
+    return f"{count}{ending}"
+
+
+def _line(span: Span, remark: str, kind: str, repeat: str = "") -> str:
     """Quote the words and add the remark. Their kind is named only if there is room."""
-    room = _room(remark)
+    room = _room(remark + repeat)
     quote = _text(span, *_best_words(span, room))
     if _length(quote) > room:  # a single word
         quote = quote.encode("utf-16-le")[: 2 * (room - 1)].decode("utf-16-le", "ignore") + "…"
     line = f'"{quote}" - {remark}'
-    with_kind = f"{line} ({kind})"
-    return with_kind if kind and _length(with_kind) <= LIMIT else line
+    with_kind = f"{line} ({kind}){repeat}"
+    return with_kind if kind and _length(with_kind) <= LIMIT else line + repeat
 
 
 def _best_words(span: Span, room: int) -> tuple[int, int]:

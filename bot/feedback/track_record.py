@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from bot.comment import Comment
 from bot.config import Config
 from bot.deciding.chains import build_chains
-from bot.decision import EDITED_AFTER_REPORT, Decision, Judgement
+from bot.decision import EDITED_AFTER_REPORT, Decision, Judgement, why_reported
 from bot.outcomes.actions import actions_by_comment
 from bot.outcomes.case import Case
 from bot.outcomes.removals import ruling
@@ -18,7 +18,6 @@ from bot.store.marks import text_key
 from bot.store.scores import Decided
 from models.learning import Lesson
 
-_WHY = {"report": "over_threshold", "warn": "heating_up"}
 _ONLY_PARENT = Decision("skip", "before_first_start")  # fetched as an earlier turn, never decided
 _TYPED = Decision("skip", "typed")
 
@@ -87,4 +86,5 @@ def _decision(row: Decided, report: Report | None) -> Decision:
         return Decision(row.action, row.why)
     if report.status == "held":
         return Decision("none", report.note or "", report.reason, held=report.action)
-    return Decision(report.action, _WHY[report.action], report.reason)
+    why = "heating_up" if report.action == "warn" else why_reported(row.always_report)
+    return Decision(report.action, why, report.reason)

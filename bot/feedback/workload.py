@@ -41,7 +41,9 @@ def would_file(
 
 def _filed(scored: Sequence[Scored], threshold: float, rules: Rules, until: float) -> list[Scored]:
     """Run one subreddit's comments, and moderators' actions on them, through its budgets."""
-    flagged = [one for one in scored if one.attack >= threshold and not one.approved]
+    flagged = [
+        one for one in scored if (one.attack >= threshold or one.always_report) and not one.approved
+    ]
     filed: set[str] = set()
     ledger = Ledger(rules, release=lambda claim: filed.add(claim.id))
     # A comment with no time comes first, and there is no day to count it in.
@@ -76,7 +78,8 @@ class Traffic(Struct, frozen=True, kw_only=True):
 
     comments: int
     other_weights: int  # comments left out, since their scores mean something else
-    days: float  # 0 if no comment says when it was posted
+    dated: bool  # else no comment says when it was posted
+    days: float
     candidates: Candidates
     day_of: dict[str, float]  # how far into the time observed each candidate came
     per_submission: int
@@ -89,7 +92,9 @@ class Traffic(Struct, frozen=True, kw_only=True):
     def threshold(self, per_day: float) -> float:
         """Find the threshold that comes nearest, with no more digits than it needs."""
         wanted = per_day * self.days
-        scores = sorted({one.attack for one in self.candidates.scored}, reverse=True)
+        scores = sorted(
+            {max(one.attack, LOWEST_THRESHOLD) for one in self.candidates.scored}, reverse=True
+        )
         count = cache(lambda score: len(self.reported(score)))
         enough = bisect_left(scores, wanted, key=count)
         if enough == len(scores):
@@ -137,7 +142,7 @@ def traffic(
             if step < HOLE and not any(previous <= gap.since < one.created for gap in gaps):
                 seconds += step
         previous = one.created
-        if kind != "other" and one.attack >= LOWEST_THRESHOLD:
+        if kind != "other" and (one.attack >= LOWEST_THRESHOLD or one.always_report):
             candidates[kind].append(one)
             day_of[one.id] = seconds / DAY
 
@@ -145,6 +150,7 @@ def traffic(
     return Traffic(
         comments=comments[kind],
         other_weights=comments["other"],
+        dated=kind == "dated",
         days=seconds / DAY,
         candidates=Candidates(candidates[kind], until=previous or 0),
         day_of=day_of,

@@ -1,4 +1,4 @@
-"""The verdicts that moderators gave in `hominem review`: on comments, and on typed text."""
+"""Keep the verdicts that moderators gave in `hominem review`: on comments, and on typed text."""
 
 import unicodedata
 from collections import defaultdict
@@ -63,6 +63,10 @@ class Marks(Tables):
                     "INSERT INTO corrections VALUES (?, ?, ?, ?, ?)",
                     (text.strip(), is_attack, now, moderator, key),
                 )
+
+    def on_comment(self, comment: str) -> tuple[Marking, ...]:
+        query = "SELECT moderator, mark, at, outdated FROM marks WHERE comment = ? ORDER BY at"
+        return tuple(Marking(*row) for row in self._db.execute(query, (comment,)))
 
     def on_comments(self) -> dict[str, tuple[Marking, ...]]:
         """List the marks of each marked comment, oldest first."""

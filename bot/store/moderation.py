@@ -1,4 +1,4 @@
-"""The removals and approvals that moderators made on Reddit."""
+"""Keep the removals and approvals that moderators made on Reddit."""
 
 from collections.abc import Iterable
 
@@ -21,6 +21,9 @@ class Moderation(Tables):
             f"INSERT OR IGNORE INTO moderation ({columns(ModAction)}) VALUES ({slots(ModAction)})",
             astuple(action),
         )
+
+    def actions_on(self, comment: str) -> list[ModAction]:
+        return self._select(ModAction, "moderation WHERE comment = ? ORDER BY rowid", comment)
 
     def actions(self) -> list[ModAction]:
         """List them all, in the order in which they were stored."""

@@ -1,4 +1,4 @@
-"""The reports and early warnings that were filed, are to be, or would have been."""
+"""Keep the reports and early warnings that were filed, are to be, or would have been."""
 
 from collections.abc import Iterable
 
@@ -45,10 +45,30 @@ class Reports(Tables):
                 (status, now, now, comment),
             )
             self._db.execute(
-                "UPDATE comments SET action = 'report', why = 'over_threshold' WHERE id = ?",
+                """UPDATE comments SET action = 'report',
+                   why = iif(always_report, 'always_report', 'over_threshold') WHERE id = ?""",
                 (comment,),
             )
+        return self.get(comment)
+
+    def get(self, comment: str) -> Report:
         return self._select(Report, "reports WHERE id = ?", comment)[0]
+
+    def of_author(self, comment: Comment, live: bool, since: float, limit: int) -> dict[str, bool]:
+        """List the author's latest other reports, with whether a person may have dismissed each.
+
+        Once the bot is live, what it would have filed in a dry-run is left out.
+        """
+        rows = self._db.execute(
+            """SELECT id, approved OR EXISTS (SELECT 1 FROM marks WHERE comment = c.id)
+                   OR EXISTS (SELECT 1 FROM moderation WHERE comment = c.id AND NOT removes)
+               FROM comments c JOIN reports USING (id)
+               WHERE author = ? COLLATE NOCASE AND c.subreddit IS ? AND reported > ? AND id != ?
+                   AND live >= ?
+               ORDER BY reported DESC LIMIT ?""",
+            (comment.author, comment.subreddit, since, comment.id, live, limit),
+        )
+        return dict(rows)
 
     def released(self, held: Iterable[str]) -> set[str]:
         """Find which of the reports that were held back have since gone out."""

@@ -1,4 +1,4 @@
-"""Scores as they are stored, and the questions that are asked of them."""
+"""Keep the scores, and answer the questions that are asked of them."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
@@ -8,14 +8,14 @@ import msgspec
 from msgspec.structs import replace
 
 from bot.comment import Comment
-from bot.decision import EDITED_AFTER_REPORT, Action, Judgement
+from bot.decision import EDITED_AFTER_REPORT, Action, Judgement, has_listed_words
 from bot.store.tables import AMONG, Tables, as_json
 from models.serving.folder import LOWEST_THRESHOLD
 from models.serving.scores import Scores, Span
 
 LIKELY_TO_TURN = 0.5
 _SCORED = """SELECT created, attack, submission, model, id, subreddit, grave, settled,
-                 why = 'approved'
+                 why = 'approved', always_report
              FROM comments LEFT JOIN subreddits ON name = subreddit
              WHERE NOT notice AND coalesce(created >= first_start, 1)"""
 
@@ -32,6 +32,7 @@ class Scored(NamedTuple):
     grave: bool = False
     settled: float | None = None  # when a moderator dealt with it
     approved: bool = False  # before the bot read it
+    always_report: bool = False  # it has listed words, so it is reported at any threshold
 
 
 class Candidates(NamedTuple):
@@ -54,6 +55,7 @@ class Decided(NamedTuple):
     model: str | None
     grave: bool
     rewritten: float  # when its author last changed it
+    always_report: bool
 
     def scores(self, chain: Sequence[Comment]) -> Scores | None:
         """Put the stored scores together again, with whatever words the chain still has."""
@@ -99,7 +101,8 @@ class StoredScores(Tables):
         self._db.execute(
             """UPDATE comments SET due = 0, decided = coalesce(decided, ?),
                attack = coalesce(?, attack), model = coalesce(?, model), grave = coalesce(?, grave),
-               risk = ?, spans = ?, heat = ?, action = ?, why = ? WHERE id = ?""",
+               risk = ?, spans = ?, heat = ?, action = ?, why = ?, always_report = ?
+               WHERE id = ?""",
             (
                 now,
                 scores.attack if scores else None,
@@ -110,6 +113,7 @@ class StoredScores(Tables):
                 _heat(judgement),
                 decision.action,
                 decision.why,
+                has_listed_words(scores),
                 judgement.comment.id,
             ),
         )
@@ -121,7 +125,7 @@ class StoredScores(Tables):
         """
         rows = self._db.execute(
             f"""SELECT id, attack, risk, spans, heat, action, why, model, grave,
-                    max(edited, iif(stored > decided, stored, 0))
+                    max(edited, iif(stored > decided, stored, 0)), always_report
                 FROM comments WHERE why NOT NULL AND id IN (
                     SELECT id FROM reports
                     UNION SELECT id FROM comments WHERE label = 'attack'
@@ -140,8 +144,9 @@ class StoredScores(Tables):
         return (Scored(*row) for row in self._db.execute(query, (subreddit,)))
 
     def candidates(self, floor: float) -> Candidates:
-        """Gather the scores from `floor` up, since the bot's first start, in every subreddit."""
-        query = f"{_SCORED} AND attack >= {LOWEST_THRESHOLD} AND attack >= ? ORDER BY 1, id"
+        """Gather the scores from `floor` up, and of listed words, since the bot's first start."""
+        query = f"""{_SCORED} AND attack >= {LOWEST_THRESHOLD} AND attack >= ?
+                    UNION {_SCORED} AND always_report ORDER BY 1, id"""
         until = self._value(
             """SELECT max((SELECT max(created) FROM comments WHERE listed AND subreddit IS name))
                FROM (SELECT DISTINCT nullif(subreddit, '') AS name FROM tallies)"""

@@ -1,4 +1,4 @@
-"""The titles of submissions, and their ratings."""
+"""Keep the titles of submissions, with their ratings and flairs."""
 
 from collections.abc import Iterable
 
@@ -10,6 +10,12 @@ class StoredTitles(Tables):
     def get(self, ids: Iterable[str]) -> dict[str, Title]:
         query = f"SELECT id, title, controversy, reasonableness FROM posts WHERE id {AMONG}"
         return {row[0]: Title(*row) for row in self._db.execute(query, (as_json(ids),))}
+
+    def flairs(self, ids: Iterable[str]) -> dict[str, str | None]:
+        """Give the flairs that an archive has told of."""
+        return dict(
+            self._db.execute(f"SELECT id, flair FROM posts WHERE id {AMONG}", (as_json(ids),))
+        )
 
     def upsert(self, submission: str, title: str | None, look_again: float) -> None:
         """Store a title. None lets it go, and keeps its ratings."""

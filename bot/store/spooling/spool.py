@@ -18,11 +18,13 @@ from bot.store.spooling.things import Columns, Fate, Thing
 from bot.store.tables import AMONG, as_json
 from models.errors import InputError
 
-_ADD_POST = """INSERT INTO posts (id, title, subreddit, author) VALUES (?, nullif(?, ''), ?, ?)
+_ADD_POST = """INSERT INTO posts (id, title, subreddit, author, flair)
+               VALUES (?, nullif(?, ''), ?, ?, ?)
                ON CONFLICT (id) DO UPDATE SET
                    title = coalesce(max(title, excluded.title), title, excluded.title),
                    subreddit = coalesce(subreddit, excluded.subreddit),
-                   author = coalesce(author, excluded.author)"""
+                   author = coalesce(author, excluded.author),
+                   flair = coalesce(excluded.flair, flair)"""
 
 
 class Spool(Store):
@@ -106,6 +108,9 @@ class Spool(Store):
 
     def has_labels(self) -> bool:
         return bool(self._value("SELECT EXISTS (SELECT 1 FROM comments WHERE label NOT NULL)"))
+
+    def has_flairs(self) -> bool:
+        return bool(self._value("SELECT EXISTS (SELECT 1 FROM posts WHERE flair NOT NULL)"))
 
     def count_posts(self) -> int:
         return int(self._value("SELECT count(*) FROM posts"))

@@ -20,6 +20,7 @@ CALM = Scores(0.89, (SPAN,), 0.89, SPAN)
 ATTACK = replace(CALM, attack=0.9)
 GRAVE = replace(ATTACK, grave=True)
 HEATED = replace(CALM, risk=0.9)
+LISTED = replace(CALM, spans=(replace(SPAN, types=()),), grave=True)
 SENT = {"comment_reported": True}
 SPENT = SENT | {"report_spent": True}
 # The scores, what else is so of the comment, the settings or the past, and the decision.
@@ -32,6 +33,9 @@ TABLE = [
     (GRAVE, {"author": "Ferries-ModTeam"}, "skip bot"),
     (GRAVE, {"author": "Ann", "bots": {"ann"}}, "skip bot"),
     (GRAVE, {"author": "Ann", "ignore_users": {"ann"}}, "skip ignored_user"),
+    (LISTED, {"ignore_submissions": {"s"}}, "skip ignored_submission"),
+    (LISTED, {"ignore_flairs": {"meta"}}, "skip ignored_flair"),
+    (LISTED, {"reports": 50, "ignore_flairs": {"roast"}}, "report always_report"),
     (ATTACK, {"author": "Not_A_Bot"}, "report over_threshold"),
     (CALM, {}, "none under_threshold"),
     (replace(CALM, grave=True), {}, "none under_threshold"),
@@ -75,7 +79,7 @@ def test_the_first_rule_that_applies_decides(scorer, scores, facts, expected):
     turn = Comment("c", "words", submission="s", subreddit="ferries", author="ann", created=START)
     chain = (turn, replace(turn, author="bob"), given(turn))
     rules = given(RULES)
-    decision = policy.skip(chain[-1], rules) or policy.decide(
+    decision = policy.skip(chain[-1], rules, "Meta") or policy.decide(
         chain, scores, rules, scorer.card, lambda: given(History()), START
     )
     assert f"{'held' if decision.held else decision.action} {decision.why}" == expected

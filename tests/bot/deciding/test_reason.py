@@ -5,6 +5,7 @@ import re
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.config import LONGEST_REMARK, Config, Rules
 from bot.deciding.reason import attack_reason, warning_reason
 from models.serving.scores import Span, Word
 
@@ -25,6 +26,23 @@ def test_the_words_come_first_and_then_their_kind():
     assert warning_reason(span("yeah, sure", "sarcasm")) == (
         '"yeah, sure" - exchange heating up, no one accused (sarcasm)'
     )
+
+
+def test_the_reason_names_the_rule_in_the_teams_words():
+    """r/changemyview's rules are known, and any team can give its own."""
+    known = Config().rules("changemyview")
+    own = Rules(kind_rules={"threat": "No violence"}, report_wording="{rule}? {kind}")
+    assert [
+        attack_reason(span("so", "lying"), known, earlier=2),
+        attack_reason(span("so", "other"), known, earlier=11),
+        attack_reason(span("so", "threat"), own),
+        warning_reason(span("so", "other"), Rules(warning_wording="have a look")),
+    ] == [
+        '"so" - possible personal attack, Rule 3 (calls them dishonest), 3rd in 30 days',
+        '"so" - possible personal attack, Rule 2, 12th in 30 days',
+        '"so" - No violence? threat',
+        '"so" - have a look',
+    ]
 
 
 def test_a_long_span_is_cut_at_words_around_the_attention():
@@ -56,6 +74,9 @@ def test_any_text_gives_one_safe_line(words):
     """A reason has no escapes, line breaks or reordering marks, and fits however Reddit counts."""
     for reason in (
         attack_reason(span(" ".join(["x", *words]))),
+        attack_reason(
+            span(" ".join(["x", *words])), Rules(report_wording="w" * LONGEST_REMARK), 99
+        ),
         warning_reason(span(" ".join([*words, "x"]), "reinterpreting")),
     ):
         assert len(reason.encode("utf-16-le")) <= 200

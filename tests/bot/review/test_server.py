@@ -139,7 +139,7 @@ def test_no_page_reads_every_comment(bot, reddit, client):
         if query.startswith(("SELECT", "WITH"))
         for *_, step in connection.execute(f"EXPLAIN QUERY PLAN {query}")
     ]
-    few = "comments_(notices|labelled|strong|risky)"  # indexes of a few comments each
+    few = "comments_(notices|labelled|strong|risky|always)"  # indexes of a few comments each
     assert len(plans) > 10
     assert [plan for plan in plans if re.match(f"SCAN comments(?!.*{few})", plan[0])] == []
 
