@@ -52,7 +52,7 @@ def real_bodies(data: Path, count: int, groups: Iterable[str] = ("ordinary",)) -
 
 
 def written_bodies(count: int) -> list[str]:
-    """From the behaviour suite, for runs without the data."""
+    """Draw texts from the behaviour suite, for runs without the data."""
     texts = [text for texts in behaviour.CLASSIC.texts().values() for text in texts]
     return random.Random(0).choices(texts, k=count)
 

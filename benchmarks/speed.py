@@ -62,7 +62,7 @@ def compare(
 
 @app.command()
 def cold(data: Data, rounds: int = 5) -> None:
-    """From a cold start to the first answer."""
+    """Time each tool from a cold start to its first answer."""
     with _archive(data, 1) as (path, [thing]):
         jobs = _peers(path) | {
             "check": _hominem("check", thing["body"]),
@@ -87,7 +87,7 @@ def others(data: Data, rounds: int = 3) -> None:
 
 @app.command()
 def recall(data: Data) -> None:
-    """What each tool's speed buys: attacks caught with 1% of calm flagged, on the test split."""
+    """Count the test attacks that each tool catches with 1% of calm flagged."""
     groups = load_corpus(data).only("test").groups
     sides = [[row.body for row in rows] for rows in (groups["attack"], groups["calm"])]
     tools = PEERS | {"hominem": ours(load_scorer()).score}

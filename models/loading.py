@@ -22,7 +22,7 @@ from models.serving.scores import Rating, Ratings, Scores, Scoring
 
 
 def load_scorer(folders: Sequence[Path] = ()) -> Scoring:
-    """Each task goes to the last folder that does it, or else to the shipped model."""
+    """Give each task to the last folder that does it, or else to the shipped model."""
     attack, trigger = chosen("attack", folders), chosen("trigger", folders)
     if attack == trigger:
         return open_scorer(attack)
@@ -42,7 +42,7 @@ def reading_ahead(scorer: Scoring, upcoming: Iterable[str]) -> AbstractContextMa
 
 
 def open_scorer(folder: Path, card: Card | None = None, *, need_spans: bool = True) -> Scoring:
-    """One folder, which is good for the tasks of its card alone."""
+    """Open one folder, which is good for the tasks of its card alone."""
     if (card := card or read_card(folder)).model == DEFAULT:
         return Scorer(folder, card)
     from models.papers.model import PaperModel

@@ -71,7 +71,7 @@ class Corpus:
 
     @property
     def harmless(self) -> list[Row]:
-        """What false reports are counted on."""
+        """List the comments that false reports are counted on."""
         return self.groups["ordinary"] + self.groups["calm"]
 
     @property
@@ -92,7 +92,7 @@ class Corpus:
         return bool(self.extra and (self.extra / f"{name}.jsonl.gz").exists())
 
     def licence(self, sets: str) -> dict[str, str]:
-        """For a card: of these sets of the data folder, or else of the user's own data."""
+        """Give a card the licence of these sets, or else of the user's own data."""
         if is_data_folder(self.source):
             return {sets: "Apache-2.0"}
         return {self.source.name: "not known"}
@@ -101,7 +101,7 @@ class Corpus:
         return [one for one in self.titles if one.has(task)]
 
     def lacks(self, task: Task, least: int = 2) -> str | None:
-        """A kind of example that the task needs more of, with its count."""
+        """Name a kind of example that the task needs more of, with its count."""
         outcomes = [one.attacked for one in self.exchanges]
         if task == "attack":
             counts = {"attacks": len(self.groups["attack"])}
@@ -117,7 +117,7 @@ class Corpus:
         return next((f"{kind} ({counts[kind]}; {least} are needed)" for kind in short), None)
 
     def too_few_to_learn(self, task: Task) -> str | None:
-        """Why no model for the task can be trained on this."""
+        """Say why no model for the task can be trained on this, if none can."""
         if lacking := self.lacks(task, _FEWEST):
             return f"too few {lacking}"
         for part, least in _FEWEST_BY_PART.items():
@@ -132,7 +132,7 @@ class Corpus:
         return None
 
     def to_measure(self, card: Card) -> tuple["Corpus", "Corpus"]:
-        """What to test a model on, and what to choose its cuts on. It was trained on neither.
+        """Give what to test a model on and what to choose its cuts on, both unseen by it.
 
         The data folder keeps to its test part. Of another archive, all that can be is tested.
         """
@@ -150,12 +150,12 @@ class Corpus:
         return self._where(lambda link_id: self.split(link_id) in parts)
 
     def unseen(self, card: Card) -> "Corpus":
-        """Without the submissions that this model was trained on."""
+        """Leave out the submissions that this model was trained on."""
         trained_on = set(card.trained_on)
         return self._where(lambda link_id: fingerprint(link_id) not in trained_on)
 
     def training_submissions(self) -> set[str]:
-        """Ordinary traffic is trained on only where it has exchanges. The rest sets thresholds."""
+        """Name what is trained on. Ordinary threads without exchanges are kept for thresholds."""
         training = self.only("train")
         rows = [
             row for group, rows in training.groups.items() if group != "ordinary" for row in rows
@@ -188,5 +188,5 @@ def is_data_folder(path: Path) -> bool:
 
 
 def extra_in(folder: Path) -> Path | None:
-    """The folder of further sets, which the data folder may do without."""
+    """Find the folder of further sets, which the data folder may do without."""
     return folder / "extra" if (folder / "extra").is_dir() else None

@@ -103,7 +103,7 @@ def load_corpus(folder: Path) -> Corpus:
 
 
 def _comments(rows: list[Row]) -> dict[str, Row]:
-    """The comments that the bot would score, by fullname, with tagged quotations blanked out."""
+    """Keep the comments that the bot would score, by fullname, and blank tagged quotations."""
     return {
         f"t1_{row.id}": msgspec.structs.replace(row, body=_QUOTE_TAG.sub(_blank, row.body))
         for row in rows
@@ -116,7 +116,7 @@ def _comments(rows: list[Row]) -> dict[str, Row]:
 
 
 def _blank(quotation: re.Match[str]) -> str:
-    """A Markdown quote of the same length, so that labelled offsets still hold."""
+    """Make a Markdown quote of the same length, so that labelled offsets still hold."""
     return "\n\n>".ljust(len(quotation[0]) - 2, "x") + "\n\n"
 
 

@@ -10,13 +10,13 @@ _MODEL_LABELLED = Path(__file__).with_name("ratings.tsv")
 
 
 def model_labelled() -> dict[str, tuple[float, float]]:
-    """Controversy and reasonableness, by link id."""
+    """Read the model-labelled controversy and reasonableness, by link id."""
     rows = (line.split("\t") for line in _MODEL_LABELLED.read_text(encoding="utf-8").splitlines())
     return {link_id: (float(first), float(second)) for link_id, first, second in rows}
 
 
 def to_learn(corpus: Corpus, tasks: Sequence[Task]) -> list[Title]:
-    """Of the training submissions, with all of these ratings."""
+    """List the training submissions' titles that have all of these ratings."""
     ours = model_labelled()
     return [
         one if rated else Title(one.title, one.link_id, *ours[one.link_id])

@@ -8,7 +8,7 @@ Part = Literal["train", "validation", "test"]
 
 
 def fingerprint(text: str) -> str:
-    """Names a submission in a model's card, or a text that has no id in the labels."""
+    """Name a submission in a model's card, or a text that has no id in the labels."""
     return sha256(text.encode()).hexdigest()[:12]
 
 
@@ -17,7 +17,7 @@ def fingerprints(link_ids: Iterable[str]) -> list[str]:
 
 
 def part_of(link_id: str) -> Part:
-    """A fifth of submissions is for reporting alone, and a tenth sets thresholds."""
+    """Say which part a submission is in. A fifth is for testing, and a tenth sets thresholds."""
     bucket = int(sha256(link_id.encode()).hexdigest(), 16) % 10
     if bucket % 5 == 0:
         return "test"
@@ -25,7 +25,7 @@ def part_of(link_id: str) -> Part:
 
 
 def fold(number: int, folds: int) -> Callable[[str], Part]:
-    """A split of a cross-validation: one fold is tested, and an eighth of the rest validates."""
+    """Make a split in which one fold is tested, and an eighth of the rest validates."""
 
     def part(link_id: str) -> Part:
         rest, bucket = divmod(int(fingerprint(f"fold {link_id}"), 16), folds)

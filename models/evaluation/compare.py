@@ -29,7 +29,7 @@ _PUBLISHED: dict[Task, dict[str, float]] = {
 
 
 def compare(corpus: Corpus, out: Path, seed: int, vectors: str | None) -> None:
-    """The default models are the shipped ones. A model that `out` already holds is kept."""
+    """Train what `out` does not hold yet, and print the table. The defaults are as shipped."""
     test, held_out = corpus.only("test"), corpus.only("validation")
     obstacles = {
         task: why

@@ -16,7 +16,7 @@ _BATCH = 8
 
 
 class Detoxify:
-    """At its best: quotes stripped, batched by length, and each text scored once."""
+    """Detoxify runs at its best: quotes are stripped, and texts are batched and scored once."""
 
     def __init__(self, *, half: bool = False) -> None:
         """`half` precision moves scores little, and takes half the time where there is hardware."""

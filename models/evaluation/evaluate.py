@@ -31,7 +31,7 @@ class Options:
 
 
 def evaluate(corpus: Corpus | None, folder: Path, quoted: Quoted, options: Options) -> None:
-    """Without data, only the behaviour suite, and without Detoxify, whose threshold needs data."""
+    """Print a model's figures. Without data, there are only those of the behaviour suites."""
     card = read_card(folder)
     if options.plot and card.tasks[0] in RATINGS:
         raise InputError("--plot is for attack and trigger models")
@@ -57,7 +57,7 @@ def evaluate(corpus: Corpus | None, folder: Path, quoted: Quoted, options: Optio
 
 
 def _measurable(card: Card, test: Corpus, held_out: Corpus) -> list[Task]:
-    """The model's tasks that there are examples enough for. It says why of the others."""
+    """List the model's tasks that there are examples enough for, and say why of the others."""
     obstacles = {task: why for task in card.tasks if (why := test.too_few_to_test(task, held_out))}
     if len(obstacles) == len(card.tasks):
         raise InputError(f"{test.source}: {obstacles[card.tasks[0]]}")

@@ -20,7 +20,7 @@ from models.training.train import trained
 def cross_validate(
     corpus: Corpus, card: Card, tasks: list[Task], folds: int
 ) -> tuple[dict[Task, Classified], dict[Task, Rated]]:
-    """The test submissions stay out, so that the result may be used to choose a model.
+    """Train and test each fold. The test submissions stay out, so it may choose a model.
 
     The folds' models wait in the working directory until all are done, so a run can resume.
     """

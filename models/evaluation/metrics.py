@@ -30,7 +30,7 @@ Measures = Iterator[tuple[str, Figure]]
 
 
 def recall_at(flagged: float) -> Statistic:
-    """Recall at the threshold that flags this share of the negatives."""
+    """Make a statistic for recall at the threshold that flags this share of the negatives."""
 
     def recall(positives: ArrayLike, negatives: ArrayLike) -> float:
         return float(
@@ -41,7 +41,7 @@ def recall_at(flagged: float) -> Statistic:
 
 
 def f1(positives: ArrayLike, negatives: ArrayLike) -> float:
-    """Flagging from zero up."""
+    """Give the F1 score of flagging from zero up."""
     right, wrong = (np.sum(np.asarray(side) >= 0) for side in (positives, negatives))
     return float(2 * right / (np.size(positives) + right + wrong))
 
@@ -49,13 +49,13 @@ def f1(positives: ArrayLike, negatives: ArrayLike) -> float:
 def budget_curve(
     positives: ArrayLike, negatives: ArrayLike, rate: float
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """Reports per 1,000, where positives come at `rate`, and recall, for each threshold."""
+    """Give each threshold's reports per 1,000, where positives come at `rate`, and its recall."""
     false, true, _ = _roc(positives, negatives)
     return 1000 * (rate * true + (1 - rate) * false), true
 
 
 def recall_within(budget: float, rate: float) -> Statistic:
-    """The most that `budget` reports per 1,000 can catch."""
+    """Make a statistic for the most that `budget` reports per 1,000 can catch."""
 
     def recall(positives: ArrayLike, negatives: ArrayLike) -> float:
         reports, caught = budget_curve(positives, negatives, rate)
@@ -67,7 +67,7 @@ def recall_within(budget: float, rate: float) -> Statistic:
 def resampled(
     statistic: Statistic, first: Sequence[float], second: Sequence[float], *, paired: bool = False
 ) -> Figure:
-    """With a percentile bootstrap over both samples, or over their pairs."""
+    """Give a statistic with its percentile bootstrap, over both samples or over their pairs."""
     low, high = bootstrap(
         (first, second),
         statistic,
@@ -84,7 +84,7 @@ def resampled(
 def change(
     statistic: Statistic, old: Sequence[Sequence[float]], new: Sequence[Sequence[float]]
 ) -> Figure:
-    """Between two models' scores of the same positives and negatives, resampled in pairs."""
+    """Give the change between two models' scores of the same examples, resampled in pairs."""
 
     def difference(*drawn: Any) -> float:
         before, after = (
@@ -96,7 +96,7 @@ def change(
 
 
 def share(hits: Sequence[bool]) -> Figure:
-    """With Wilson's interval."""
+    """Give the share of hits, with Wilson's interval."""
     if not hits:
         return Figure(np.nan, 0.0, 1.0, "0")
     low, high = binomtest(int(sum(hits)), len(hits)).proportion_ci(method="wilson")
@@ -115,7 +115,7 @@ def accuracy(cut: float, positives: Sequence[float], negatives: Sequence[float])
 
 
 def best_cut(positives: Sequence[float], negatives: Sequence[float]) -> float:
-    """The threshold that tells these two apart best."""
+    """Find the threshold that tells these two apart best."""
     false, true, cuts = _roc(positives, negatives)
     return float(cuts[np.argmax(true - false)])
 

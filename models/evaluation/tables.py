@@ -19,7 +19,7 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 
 def print_measures(title: str, tools: Mapping[str, Measures]) -> None:
-    """A column for each tool."""
+    """Print a table with a column for each tool."""
     rows = (
         (row[0][0], row[0][1].size, *(figure for _, figure in row))
         for row in zip(*tools.values(), strict=True)

@@ -38,7 +38,7 @@ class Classified(_Answers):
         return accuracy(0, self.positives, self.negatives)
 
     def confusion(self) -> list[tuple[int, int]]:
-        """Flagged and left: of the positives, then of the negatives."""
+        """Count the flagged and the left: of the positives, and then of the negatives."""
         sides = (self.positives, self.negatives)
         return [(sum(x >= 0 for x in side), sum(x < 0 for x in side)) for side in sides]
 

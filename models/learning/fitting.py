@@ -31,7 +31,7 @@ _NEWTON_STEPS = 6
 
 class Fitter:
     def __init__(self, reader: Reader, threshold: float) -> None:
-        """The anchors are model-written training pairs, which ship with the package."""
+        """Read the anchors, which are model-written pairs that ship with the package."""
         pairs = random.Random(0).sample(load_pairs(), _ANCHOR_PAIRS)
         bodies = [body for attack, _, twin in pairs for body in (attack, twin)]
         anchors = encode(reader, list(filter(reader.encoder.split, bodies)), "Anchors")

@@ -80,7 +80,7 @@ def _is_plain(phrase: str) -> bool:
 
 
 def _rank(phrase: str) -> tuple[int, str]:
-    """Of phrases with the same uses, the longest is the least likely to mean something else."""
+    """Put the longest phrase first, since it is the least likely to mean something else."""
     return -phrase.count(" "), phrase
 
 

@@ -13,7 +13,7 @@ _WAYS = 4
 
 
 def most_missed(parts: Sequence[Part], logits: Logits) -> tuple[Part, Floats]:
-    """The passage whose loss lowers the logit most, and what the loss of each of its words does.
+    """Find the passage whose loss lowers the logit most, and what each of its words adds.
 
     Each round keeps a quarter of the text, so the work is that of a few readings of the whole.
     """

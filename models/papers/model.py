@@ -31,7 +31,7 @@ class PaperModel:
         return list(map(self._attack if "attack" in self.card.tasks else self._trigger, chains))
 
     def rate(self, titles: Sequence[str]) -> list[Ratings]:
-        """Its one rating stands in both places."""
+        """Rate each title. The model's one rating stands in both places."""
         ratings = (2 * self._chance(title_text(title)) for title in titles)
         return [Ratings(rating, rating) for rating in ratings]
 
@@ -46,7 +46,7 @@ class PaperModel:
         return Scores(0.0, (), risk, spans[0] if spans else None, turn)
 
     def _judge(self, bodies: Sequence[str]) -> tuple[float, tuple[Span, ...], int]:
-        """The score, the spans behind it, and the turn that they are in."""
+        """Give the score, the spans behind it, and the turn that they are in."""
         parts = parts_of(bodies)
         chance = self._chance(joined(parts)) if parts else 0.0
         if chance < LOWEST_THRESHOLD or not self._with_spans:
@@ -61,7 +61,7 @@ class PaperModel:
         return chance, tuple(spans), part.turn
 
     def _chance(self, text: Text) -> float:
-        """One text a call, so that not even rounding depends on its neighbours."""
+        """Score one text alone, so that not even rounding depends on its neighbours."""
         return float(expit(float(self._logits([text])[0])))
 
     def _logits(self, texts: Sequence[Text]) -> Floats:
@@ -72,7 +72,7 @@ class PaperModel:
 
 @torch.no_grad()
 def _most_attended(parts: Sequence[Part], network: SsaeNn) -> tuple[Part, Floats]:
-    """The passage with the most attended word, and its words' attention over all the hops."""
+    """Find the passage with the most attended word, and its words' attention over all hops."""
     text = joined(parts)
     attention = network.attend(*collate([network.encode(text)]))[1][0].mean(0)
     starts = np.cumsum([len(one.words) for one in parts[:-1]], dtype=int)

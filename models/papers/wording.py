@@ -34,7 +34,7 @@ def parts_of(bodies: Sequence[str]) -> list[Part]:
 
 
 def joined(parts: Sequence[Part]) -> Text:
-    """A special token opens each turn."""
+    """Join the parts into one text, in which a special token opens each turn."""
     return [
         word
         for _, turn in groupby(parts, key=lambda part: part.turn)

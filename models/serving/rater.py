@@ -17,7 +17,7 @@ _TAG = re.compile(r"[\[(]?\bCMV\b[\]):.!-]*", re.IGNORECASE)
 
 
 def title_words(title: str) -> str:
-    """Without r/changemyview's tag, so that a title reads the same in any subreddit."""
+    """Take out r/changemyview's tag, so that a title reads the same in any subreddit."""
     return _TAG.sub(" ", mended(html.unescape(title))).strip()
 
 

@@ -49,7 +49,7 @@ class Scoring(Protocol):
 
 
 class Ratings(msgspec.Struct, frozen=True):
-    """Of a submission's title, each from 0 to 2."""
+    """A submission's title has two ratings, each from 0 to 2."""
 
     controversy: float
     reasonableness: float
@@ -57,4 +57,4 @@ class Ratings(msgspec.Struct, frozen=True):
 
 class Rating(Protocol):
     def rate(self, titles: Sequence[str]) -> list[Ratings]:
-        """A title's ratings do not depend on the others."""
+        """Rate each title, whatever the others are."""

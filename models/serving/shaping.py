@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 
 
 class Shaping(Struct, frozen=True, kw_only=True):
-    """The defaults are those of format 1, whose cards do not list them."""
+    """These numbers shape a score. The defaults are those of format 1, whose cards lack them."""
 
     # Each passage is one more chance of a false alarm, so length takes something off the logit:
     # `dilution` times the logarithm of (tokens + short_tokens) / (usual_tokens + short_tokens).

@@ -93,7 +93,7 @@ def _unpack(tagged: str | Mapping[str, Any]) -> tuple[str, Any]:
 
 
 def _character_offsets(text: str) -> Sequence[int]:
-    """The parser counts UTF-8 bytes; this gives the character that each byte belongs to."""
+    """Give the character that each byte belongs to, since the parser counts UTF-8 bytes."""
     if text.isascii():
         return range(len(text) + 1)
     opens_character = np.frombuffer(f"{text} ".encode(), np.uint8) >> 6 != 0b10

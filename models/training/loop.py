@@ -36,7 +36,7 @@ class Course(ABC):
 
     @abstractmethod
     def groups(self) -> list[dict[str, Any]]:
-        """AdamW's parameter groups, each with its highest learning rate."""
+        """Give AdamW's parameter groups, each with its highest learning rate."""
 
     @abstractmethod
     def batches(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]: ...
@@ -45,12 +45,12 @@ class Course(ABC):
     def loss(self, numbers: list[int]) -> Tensor: ...
 
     def hard_after(self, epochs: int, hard: set[int]) -> set[int]:
-        """The examples that `batches` is to be told are hard from now on."""
+        """Name the examples that `batches` is to be told are hard from now on."""
         return hard
 
 
 def fit(course: Course, folder: Path) -> None:
-    """Leaves its last checkpoint in `folder`."""
+    """Train the course's network, and leave the last checkpoint in `folder`."""
     network = course.network.train()
     optimizer = torch.optim.AdamW(course.groups(), fused=True)
     rates = [group["lr"] for group in optimizer.param_groups]
@@ -88,7 +88,7 @@ def fit(course: Course, folder: Path) -> None:
 def by_length(
     among: Sequence[int], lengths: Sequence[int], size: int, rng: random.Random
 ) -> list[list[int]]:
-    """Shuffled batches whose texts are of like length, so that little is spent on padding."""
+    """Make shuffled batches of texts of like length, so that little is spent on padding."""
     order = sorted(among, key=lambda number: lengths[number] * rng.uniform(0.85, 1.15))
     batches = [order[start : start + size] for start in range(0, len(order), size)]
     return rng.sample(batches, len(batches))
@@ -97,7 +97,7 @@ def by_length(
 def of_like_length(
     these: list[int], among: list[int], lengths: Sequence[int], rng: random.Random
 ) -> list[int]:
-    """One for each of these, so that length alone tells nothing."""
+    """Draw an example of like length for each of these, so that length alone tells nothing."""
     order = sorted(rng.sample(among, len(among)), key=lengths.__getitem__)
     reach = max(len(order) // 20, 5)
     places = (bisect(order, lengths[number], key=lengths.__getitem__) for number in these)

@@ -112,7 +112,7 @@ class _Texts(Course):
         return [{"params": list(self.network.parameters()), "lr": self.network.learning_rate}]
 
     def batches(self, epoch: int, hard: set[int], rng: random.Random) -> list[list[int]]:
-        """As in the papers, both classes are equally many. The larger one is drawn anew."""
+        """Draw the larger class anew, so that both are equally many, as in the papers."""
         chosen = list(range(len(self._targets)))
         if self._task not in RATINGS:
             classes = ([n for n in chosen if self._targets[n] == label] for label in (0, 1))

@@ -16,7 +16,7 @@ MODELS: dict[Task, tuple[str, ...]] = {
 
 @dataclass(frozen=True)
 class Plan:
-    """None leaves a setting to the model."""
+    """A plan names a task and a model. A setting that is None is left to the model."""
 
     task: Task = "attack"
     model: str = DEFAULT
@@ -35,7 +35,7 @@ class Plan:
 
     @classmethod
     def of(cls, card: Card) -> "Plan":
-        """One that makes that model again. Whatever does its last task does the others."""
+        """Give a plan that makes that model again. Whatever does its last task does the others."""
         settings = {key: card.recipe[key] for key in _SETTINGS if key in card.recipe}
         return cls(card.tasks[-1], card.model, **settings)
 

@@ -53,7 +53,7 @@ def train(corpus: Corpus, plan: Plan, out: Path) -> Card:
 
 
 def trained(corpus: Corpus, plan: Plan, out: Path) -> Card:
-    """As `train`, unless an earlier run has already made that model."""
+    """Train a model, unless an earlier run has already made it."""
     if (out / CARD).exists() and (card := read_card(out)).command == plan.command():
         return card
     return train(corpus, plan, out)
@@ -71,7 +71,7 @@ def checksums(source: Path) -> dict[str, str]:
 
 
 def _learn(corpus: Corpus, plan: Plan, out: Path) -> Card:
-    """Writes all but the card. Each kind of model has slow imports of its own."""
+    """Write all but the card. Each kind of model has slow imports of its own."""
     if plan.model != DEFAULT:
         from models.training.papers import train_paper_model
 

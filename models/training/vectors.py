@@ -28,7 +28,7 @@ def vocabulary(texts: Sequence[Text]) -> list[str]:
 def with_vectors(
     words: list[str], texts: Sequence[Text], file: Path | None, seed: int
 ) -> tuple[list[str], Tensor]:
-    """A file adds its commonest words. A word that it lacks gets a random vector."""
+    """Find the words' vectors. A file adds its commonest words, and any it lacks is random."""
     if file:
         found = _read(file)
     else:

@@ -45,7 +45,7 @@ def catch(detector: Detector, test: Corpus, held_out: Corpus) -> Measures:
 
 
 def even_cut(detector: Detector, held_out: Corpus) -> float:
-    """Where to draw the line when attacks are half of the comments."""
+    """Choose where to draw the line when attacks are half of the comments."""
     return best_cut(*map(detector.of, paired(held_out)))
 
 
@@ -54,7 +54,7 @@ def at_most(count: int, items: list[T]) -> list[T]:
 
 
 def paired(corpus: Corpus) -> tuple[list[Row], list[Row]]:
-    """Each attack with a calm comment of its own, alike in words and in length."""
+    """Pair each attack with a calm comment of its own, alike in words and in length."""
     attacks = at_most(MOST_PAIRS, corpus.groups["attack"])
     calm = at_most(5 * MOST_PAIRS, corpus.groups["calm"])
     texts = [own_words(row.body).text for row in attacks + calm]
@@ -73,7 +73,7 @@ def position(detector: Detector, test: Corpus) -> Measures:
 
 
 def placed(test: Corpus) -> dict[str, list[str]]:
-    """Each attack is put among the same calm paragraphs at each place."""
+    """Put each attack among the same calm paragraphs at each place."""
     rng = random.Random(0)
     rows = test.groups["calm"]
     lines = (line for row in rows for line in own_words(row.body).text.splitlines())

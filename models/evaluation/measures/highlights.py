@@ -61,7 +61,7 @@ def highlights(scorer: Scoring, corpus: Corpus, test: Corpus, quoted: Quoted) ->
 
 
 def _under(where: tuple[int, int], marks: list[Mark]) -> list[Mark]:
-    """The marks that share at least half of the shorter one's characters with a range."""
+    """List the marks that share at least half of the shorter one's characters with a range."""
     start, end = where
     return [
         mark

@@ -59,7 +59,7 @@ def some_threads(rows: Sequence[Row]) -> list[Row]:
 
 
 def warnings(scorer: Scoring, exchanges: Sequence[Exchange]) -> Measures:
-    """An exchange whose newest turn is reported as an attack draws no warning."""
+    """Count the warnings by mood. An exchange that ends in a reported attack draws none."""
     card, moods = scorer.card, load_moods()
     warned = [
         (one.risk or 0) >= card.warning_threshold and one.attack < card.attack_threshold

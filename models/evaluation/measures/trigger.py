@@ -89,7 +89,7 @@ def warnings(scorer: Scoring, test: Corpus) -> Measures:
 
 
 def gain_from_ratings(detector: Detector, rater: Rating, corpus: Corpus) -> Figure | None:
-    """The AUC that a title's ratings add to the risk, in a cross-validated logistic regression."""
+    """Measure the AUC that a title's ratings add to the risk, by cross-validation."""
     titles = {one.link_id: one.title for one in corpus.titles}
     sides = by_outcome([one for one in corpus.exchanges if one.turns[0].link_id in titles])
     if min(len({one.turns[0].link_id for one in side}) for side in sides) < 2 * _FOLDS:
@@ -115,7 +115,7 @@ def gain_from_ratings(detector: Detector, rater: Rating, corpus: Corpus) -> Figu
 
 
 def matched(exchanges: list[Exchange]) -> tuple[list[Exchange], list[Exchange]]:
-    """Pairs of each outcome whose turns are of like length, both at top level or neither."""
+    """Pair exchanges of each outcome whose turns are alike in length and in depth."""
     attacked, calm = (at_most(MOST_PAIRS, side) for side in by_outcome(exchanges))
     shapes = [
         np.array(

@@ -57,7 +57,7 @@ class BiGru(WordNetwork):
         return logits[:, 0]
 
     def _document(self, text: Text) -> Tensor:
-        """As `infer_vector`, whose random start would give a text another score each time."""
+        """Infer a text's vector from a fixed start, so that its score is always the same."""
         self._doc2vec.random = np.random.RandomState(0)
         ids, vector = self.look_up(text), np.zeros((1, _DOCUMENT_WIDTH), np.float32)
         for rate in np.linspace(self._doc2vec.alpha, self._doc2vec.min_alpha, _PASSES):

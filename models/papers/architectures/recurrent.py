@@ -19,6 +19,6 @@ class Bidirectional(nn.Module):
 
 
 def last_states(states: Tensor, mask: Tensor) -> Tensor:
-    """Each direction's state when it has read the whole text."""
+    """Give each direction's state when it has read the whole text."""
     onward, backward = states.chunk(2, dim=2)
     return torch.cat([onward[torch.arange(len(mask)), mask.sum(1) - 1], backward[:, 0]], 1)

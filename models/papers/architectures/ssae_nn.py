@@ -27,7 +27,7 @@ class SsaeNn(WordNetwork):
         self.output = nn.Linear(_HOPS * 2 * _HIDDEN, 1)
 
     def attend(self, ids: Tensor) -> tuple[Tensor, Tensor]:
-        """The logits, and each hop's attention over the words."""
+        """Give the logits, and each hop's attention over the words."""
         states = self.lstm(self.embed(ids), ids > 0)
         attention = (
             self.hops(states).transpose(1, 2).masked_fill(ids[:, None] == 0, -1e4).softmax(2)

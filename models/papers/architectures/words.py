@@ -33,7 +33,7 @@ class WordNetwork(nn.Module):
         """Learn, into buffers, whatever needs no labels."""
 
     def encode(self, text: Text) -> Inputs:
-        """One text's part of each argument of `forward`."""
+        """Make one text's part of each argument of `forward`."""
         return (torch.tensor(self.look_up(text) or [self.numbers[UNKNOWN]]),)
 
     def look_up(self, text: Text) -> list[int]:

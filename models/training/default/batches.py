@@ -92,7 +92,7 @@ def _line(passage: Passage, text: Text) -> Line:
 
 
 def _shares(names: list[str], labelled: list[tuple[str, ...]]) -> list[float]:
-    """A mark's first type counts most."""
+    """Share a passage out among the types of its marks. A mark's first type counts most."""
     votes = [0.0] * len(names)
     for types in labelled:
         for rank, name in enumerate(types, 1):
@@ -105,7 +105,7 @@ def _shares(names: list[str], labelled: list[tuple[str, ...]]) -> list[float]:
 def batched(
     bags: list[Bag], among: list[int], passages: int, rng: random.Random
 ) -> Iterator[list[int]]:
-    """One shuffled pass over the bags numbered `among`, about `passages` at a time."""
+    """Make one shuffled pass over the bags numbered `among`, about `passages` at a time."""
     numbers: list[int] = []
     size = 0
     for number in rng.sample(among, len(among)):

@@ -15,7 +15,7 @@ _ROOM = 300
 
 
 def buried(texts: list[Text], calm: list[Text], rng: random.Random) -> Iterator[Text]:
-    """Each text among calm sentences. Harmless ones too, or the change of subject would tell."""
+    """Put each text among calm sentences. Harmless ones go too, or the jump would tell."""
     sentences = [found for text in calm for found in _SENTENCE.findall(own_words(text.body).text)]
     for text in texts if sentences else ():
         body = text.body if text.body[-1] in ".?!" else text.body + "."
@@ -35,7 +35,7 @@ def buried(texts: list[Text], calm: list[Text], rng: random.Random) -> Iterator[
 
 
 def plain_attacks(text: Text) -> Iterator[Text]:
-    """Its clearest marks, each as a sentence of its own."""
+    """Make a sentence of its own from each of a text's clearest marks."""
     for mark in text.marks or ():
         words = text.body[mark.start : mark.end]
         if mark.level == ATTACK and len(words.split()) > 2:

@@ -11,7 +11,7 @@ from models.training.recipe import Recipe
 
 
 def pooled_attack(out: Outputs, batch: Batch) -> Tensor:
-    """Each bag's attack logit, as `Scorer` pools a comment's."""
+    """Pool each bag's attack logit, as `Reader` pools a comment's."""
     mine = batch.bag == torch.arange(len(batch.bag_targets), device=batch.bag.device)[:, None]
     return out.attack.where(mine, -torch.inf).logsumexp(1) - batch.bag_dilutions
 
@@ -22,7 +22,7 @@ def loss(out: Outputs, batch: Batch, recipe: Recipe) -> Tensor:
     lengths = torch.tensor(batch.lengths, device=device)
 
     def words(logits: Tensor, level: int) -> Tensor:
-        """Supervises the attention, in the passages that have such a mark."""
+        """Supervise the attention, in the passages that have such a mark."""
         errors = _wrong(logits, (batch.token_levels >= level).float()).sum(1) / lengths
         return errors * (batch.levels >= level)
 
@@ -44,7 +44,7 @@ def loss(out: Outputs, batch: Batch, recipe: Recipe) -> Tensor:
 
 
 def _wrong(logits: Tensor, targets: Tensor) -> Tensor:
-    """Cross-entropy, and nothing where the target is NaN."""
+    """Give the cross-entropy, and nothing where the target is NaN."""
     errors = functional.binary_cross_entropy_with_logits(
         logits, targets.nan_to_num(), reduction="none"
     )

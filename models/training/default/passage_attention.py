@@ -20,7 +20,7 @@ SIGNS = 3
 
 
 class Outputs(NamedTuple):
-    """One row a passage. All but `features` are logits."""
+    """The network's outputs have a row for each passage. All but `features` are logits."""
 
     attack: Tensor
     attack_words: Tensor  # the attention, for each token

@@ -18,13 +18,13 @@ _OF_ANY_DEBATE = ENGLISH_STOP_WORDS | {
 
 
 def topics(bodies: Sequence[str]) -> list[str]:
-    """Its three commonest content words."""
+    """Find an exchange's three commonest content words."""
     words = _WORD.findall(" ".join(own_words(body).text for body in bodies).lower())
     counts = Counter(word for word in words if word not in _OF_ANY_DEBATE)
     return [word for word, _ in counts.most_common(3)]
 
 
 def with_topics(bodies: Sequence[str], new: Sequence[str]) -> list[str]:
-    """Every use of its own topic words is replaced, the commonest first."""
+    """Replace every use of an exchange's topic words, the commonest first."""
     swaps = dict(zip(topics(bodies), new, strict=False))
     return [_WORD.sub(lambda word: swaps.get(word[0].lower(), word[0]), body) for body in bodies]

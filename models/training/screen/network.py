@@ -16,7 +16,7 @@ _SIZES = (1, 1, 1, TURNS, TURNS)
 
 
 class Screen(nn.Module):
-    """Its outputs are those of `Estimates`."""
+    """The screen's network gives the outputs that `Estimates` lists."""
 
     vectors: Tensor
 
@@ -38,7 +38,7 @@ class Screen(nn.Module):
         self.vectors, self.narrow = self.narrow(self.vectors).detach(), nn.Identity()
 
     def forward(self, tokens: Tensor) -> tuple[Tensor, ...]:
-        """The passages of one call are of one length, so there is no padding."""
+        """Read passages of one length, so that there is no padding."""
         vectors = self.narrow(functional.embedding(tokens, self.vectors))
         near = self.near(vectors.transpose(1, 2)).relu()
         states = near + self.far(near).relu()

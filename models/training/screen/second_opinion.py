@@ -17,7 +17,7 @@ class SecondOpinion(nn.Module):
         self.filters = nn.Conv1d(width, 2 * _FILTERS, 3, padding="same")
 
     def forward(self, vectors: Tensor, mask: Tensor | None = None) -> Tensor:
-        """Each passage's strongest cues for a removal, then those against.
+        """Give each passage's strongest cues for a removal, then those against.
 
         A comment has the strongest of its passages', and its logit is the difference of the sums.
         """
