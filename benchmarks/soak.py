@@ -99,7 +99,7 @@ def soak(
             if daemon.process.poll() is not None:
                 raise RuntimeError(daemon.log.read_text())
             fifth = min(4, 5 * posted // len(things))
-            peaks[fifth] = max(peaks[fifth], _peak_mb(daemon.process.pid))
+            peaks[fifth] = max(peaks[fifth], daemon.peak_mb())
             time.sleep(0.1)
             return int(rows(folder, _DECIDED)[0][0])
 
@@ -163,11 +163,6 @@ def soak(
 
 def _offsets(spans: list[Thing]) -> list[tuple[int, int]]:
     return [(span["start"], span["end"]) for span in spans]
-
-
-def _peak_mb(pid: int) -> int:
-    peak = Path(f"/proc/{pid}/status").read_text().partition("VmHWM:")[2].split()
-    return int(peak[0]) * 1024 // 10**6 if peak else 0
 
 
 def _show(result: Result) -> None:

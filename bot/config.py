@@ -62,6 +62,10 @@ class Rules(Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
     def warning_threshold_for(self, card: Card) -> float:
         return self.warning_threshold or card.warning_threshold
 
+    @property
+    def ignores_any(self) -> bool:
+        return bool(self.ignore_users or self.ignore_submissions or self.ignore_flairs)
+
     def rule_for(self, kind: str) -> str | None:
         """Name the subreddit's rule that one of `KINDS` breaks, if the config says."""
         rules = self.kind_rules or {}

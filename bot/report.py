@@ -1,9 +1,10 @@
-"""Hold reports and early warnings as plain data."""
+"""Hold reports, early warnings and messages to the team as plain data."""
 
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
+from bot.config import Topic
 from bot.decision import Action
 
 Status = Literal["dry_run", "held", "waiting", "sent", "dropped", "failed"]
@@ -12,7 +13,27 @@ REPEAT_DAYS = 30  # how far back an author's earlier reports count
 MOST_REPEATS = 99  # and how many of them
 
 
-class Report(Struct, frozen=True, kw_only=True):
+class Outgoing(Struct, frozen=True, kw_only=True):
+    """Something that is stored before it is sent, and tried until it has been."""
+
+    attempts: int = 0
+    retry_at: float = 0.0
+
+
+class Message(Outgoing, frozen=True, kw_only=True):
+    """A text that waits for one of the team's channels."""
+
+    id: int | None = None  # the store gives it one
+    channel: str  # a hash of the address
+    subreddit: str
+    topic: Topic
+    text: str
+    quote: str | None  # if these words leave their comment, the message is dropped
+    quoted: str | None
+    at: float
+
+
+class Report(Outgoing, frozen=True, kw_only=True):
     """A report or warning that was filed, is to be, or would have been."""
 
     id: str  # of its comment
@@ -28,8 +49,6 @@ class Report(Struct, frozen=True, kw_only=True):
     note: str | None = None  # why it was held, dropped or failed
     at: float | None  # when it was queued, then when it was last tried
     queued: float | None = None  # when it was decided, or released after being held
-    attempts: int = 0
-    retry_at: float = 0.0
 
     @property
     def fate(self) -> str:

@@ -15,6 +15,7 @@ from bot.reddit.clock import Clock
 from bot.store import Store
 from models.serving.scorer import Scorer
 from tests.process import rows, write_config
+from tests.receiver import Receiver
 from tests.standin import StandIn
 
 settings.register_profile("seeded", derandomize=True, database=None, deadline=None)
@@ -32,6 +33,12 @@ def reddit():
         yield standin
 
 
+@pytest.fixture
+def chat():
+    with Receiver() as receiver:
+        yield receiver
+
+
 class Bot:
     """Runs the daemon's jobs by hand, over real PRAW, SQLite and weights, on a clock of its own."""
 
@@ -42,6 +49,7 @@ class Bot:
 
     def start(self, follow=None, login=True, **settings):
         table = {"subreddits": ["changemyview"], "dry_run": False} | settings
+        table["database"] = str(self.folder / "hominem.db")
         config = msgspec.convert(table | {"reddit": self.reddit.account(login=login)}, Config)
         self.config = config
         self.store = Store.open(self.folder / "hominem.db")

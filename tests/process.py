@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sqlite3
 import subprocess
 import sys
@@ -95,6 +96,20 @@ class Daemon:
     def kill(self) -> None:
         self.process.kill()
         self.process.wait()
+
+    def peak_mb(self) -> int:
+        peak = Path(f"/proc/{self.process.pid}/status").read_text().partition("VmHWM:")[2].split()
+        return int(peak[0]) * 1024 // 10**6 if peak else 0
+
+    def reload(self) -> None:
+        """Send SIGHUP, and wait until the daemon has taken the config or refused it."""
+
+        def answers() -> int:
+            return len(self.events("reloading") + self.events("config_refused"))
+
+        before = answers()
+        self.process.send_signal(signal.SIGHUP)
+        until(lambda: answers() > before)
 
     def events(self, name: str) -> list[dict[str, Any]]:
         whole_lines = self.log.read_text().split("\n")[:-1]

@@ -15,6 +15,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from typing import Any, Self
 from urllib.parse import parse_qsl, urlsplit
 
@@ -25,6 +26,7 @@ THREAD_WIDTH, THREAD_DEPTH = 20, 10  # replies and levels that come before a stu
 BOT = "hominem_test"
 APP = {"client_id": "the-app", "client_secret": "app-secret-7f3a"}
 LOGIN = {"username": BOT, "password": "login-secret-91c4"}
+CONSENT, REFRESH_TOKEN = "the-code", "refresh-secret-52d8"  # what a login in the browser leads to
 
 
 @dataclass(frozen=True)
@@ -87,6 +89,12 @@ class StandIn:
     def account(self, *, login: bool = True) -> dict[str, Any]:
         """Give the [reddit] table of a config."""
         return {"oauth_url": self.url, "reddit_url": self.url} | APP | (LOGIN if login else {})
+
+    def settings_folder(self, folder: Path) -> str:
+        """Write a praw.ini that leads to the stand-in, and give its XDG_CONFIG_HOME."""
+        (home := folder / "settings").mkdir()
+        (home / "praw.ini").write_text(f"[DEFAULT]\noauth_url={self.url}\nreddit_url={self.url}")
+        return str(home)
 
     # What people do on Reddit
 
@@ -238,12 +246,18 @@ class StandIn:
             return 401, {"message": "Unauthorized", "error": 401}
         if form["grant_type"] == "password" and not LOGIN.items() <= form.items():
             return 200, {"error": "invalid_grant"}
+        if form["grant_type"] == "authorization_code" and form["code"] != CONSENT:
+            return 200, {"error": "invalid_grant"}
+        if form["grant_type"] == "refresh_token" and form["refresh_token"] != REFRESH_TOKEN:
+            return 400, {"message": "Bad Request", "error": 400}
+        lasting = {"refresh_token": REFRESH_TOKEN} if "code" in form else {}
         token = "app-token" if form["grant_type"] == "client_credentials" else "user-token"
         return 200, {
             "access_token": token,
             "token_type": "bearer",
             "expires_in": 3600,
             "scope": self.scope,
+            **lasting,
         }
 
     def _subreddit(self, name: str, page: str, form: dict[str, str], user: bool) -> Answer:

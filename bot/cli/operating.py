@@ -1,4 +1,4 @@
-"""Commands that run the daemon and check on it."""
+"""Declare the commands that set up and run the daemon and check on it."""
 
 from typing import Annotated
 
@@ -14,22 +14,50 @@ def run(
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="File nothing, whatever the config says.")
     ] = False,
+    check: Annotated[
+        bool, typer.Option("--check", help="Only say whether a reload would take the config.")
+    ] = False,
 ) -> None:
     """Follow new comments. Files reports only where the config says dry_run = false."""
     from bot.config import load_config
-    from bot.daemon import schedule
+    from bot.daemon import reloading, running
     from bot.daemon.logs import configure_logs
 
-    settings = load_config(config, models)
     configure_logs()
-    schedule.run(settings, settings.to_follow(subreddits), dry_run)
+    settings = load_config(config, models)
+    if check:
+        reloading.check(settings, settings.to_follow(subreddits), dry_run)
+        print("The config is good.")
+    else:
+        running.run(settings, settings.to_follow(subreddits), dry_run)
 
 
-def doctor(config: ConfigFile = None, subreddits: Subreddits = None) -> None:
+def init(
+    config: ConfigFile = None,
+    token: Annotated[
+        bool, typer.Option("--token", help="Only get a refresh token, for the config you have.")
+    ] = False,
+) -> None:
+    """Ask a few questions, write a private config, and check it."""
+    from bot.commands import doctor, init
+
+    if token:
+        init.show_token(config)
+    elif not doctor.examine(init.write_config(config), None):
+        raise typer.Exit(1)
+
+
+def doctor(
+    config: ConfigFile = None,
+    subreddits: Subreddits = None,
+    send_test: Annotated[
+        bool, typer.Option("--send-test", help="Send a test message to each address in `notify`.")
+    ] = False,
+) -> None:
     """Check the config, models, database, login and subreddits. Files nothing."""
     from bot.commands import doctor
 
-    if not doctor.examine(config, subreddits):
+    if not doctor.examine(config, subreddits, send_test=send_test):
         raise typer.Exit(1)
 
 
@@ -42,4 +70,4 @@ def status(config: ConfigFile = None, as_json: Json = False) -> None:
         raise typer.Exit(1)
 
 
-COMMANDS = [run, doctor, status]
+COMMANDS = [init, run, doctor, status]

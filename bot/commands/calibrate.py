@@ -67,7 +67,7 @@ def show(
     if as_json:
         print(json.dumps(msgspec.to_builtins(found)))
     else:
-        terminal.out.print(advice(found))
+        terminal.out.print(advice(found, config))
     return not (archives and spool.problems)
 
 
@@ -113,7 +113,7 @@ def calibrate(
     )
 
 
-def advice(found: Calibration) -> str:
+def advice(found: Calibration, config: Config) -> str:
     def caught(count: int) -> str:
         return f"{count:,} of {found.attacks:,} ({count / found.attacks:.0%})"
 
@@ -138,9 +138,13 @@ def advice(found: Calibration) -> str:
         )
     else:
         lines.append("No removal for an attack is on record, so what it would catch is unknown.")
-    where = "in" if found.config[0].startswith("[") else "near the top of"
-    lines += ["", f"Set this {where} the config, and restart the bot:", ""]
-    return "\n".join([*lines, *(f"    {line}" for line in found.config)])
+    where, settings = "Set this near the top of the config", found.config
+    if found.subreddit in config.overrides:
+        where, settings = f"Set this in the config's table {settings[0]}", settings[1:]
+    elif settings[0].startswith("["):
+        where = "Add this at the very end of the config"
+    lines += ["", f"{where}, and reload the bot:", ""]
+    return "\n".join([*lines, *(f"    {line}" for line in settings)])
 
 
 def _choose(tallies: Sequence[Tally], asked: str | None) -> str | None:
@@ -163,8 +167,8 @@ def _require_enough(seen: Traffic, per_day: float) -> None:
     if not per_day > 0:
         raise InputError("--per-day must be a number above 0")
     needed = max(FEWEST_DAYS, ceil(FEWEST_REPORTS / per_day))
-    if seen.comments > 1 and not seen.days and not seen.other_weights:
-        raise InputError("the comments span no time: calibrating needs `created_utc` on each")
+    if seen.comments and not seen.dated:
+        raise InputError("the comments have no times: calibrating needs `created_utc` on each")
     if round(seen.days) < needed:
         raise InputError(
             f"too little data: {per_day:g} reports a day takes {needed:,} days of comments to"

@@ -9,6 +9,7 @@ from pathlib import Path
 from rich.text import Text
 
 from bot.config import Config, load_config
+from bot.daemon.notifying.channels import Channel, distinct, open_channels
 from bot.daemon.rights import rights_in
 from bot.feedback import thresholds
 from bot.output import terminal
@@ -19,7 +20,7 @@ from models.errors import InputError
 from models.loading import load_rater, load_scorer
 
 
-def examine(path: Path | None, typed: list[str] | None) -> bool:
+def examine(path: Path | None, typed: list[str] | None, *, send_test: bool = False) -> bool:
     """Check each thing in turn, and say whether all is well. Nothing is created or filed."""
     try:
         config = load_config(path)
@@ -33,6 +34,7 @@ def examine(path: Path | None, typed: list[str] | None) -> bool:
     ]
     if all(passed):
         passed += [_say("threshold", False, one) for one in _outdated(config, subreddits)]
+    passed += _channels(config, subreddits, send_test)
     try:
         reddit = Reddit(config.reddit)
     except InputError as error:
@@ -81,6 +83,24 @@ def _outdated(config: Config, subreddits: Sequence[str]) -> list[str]:
         for name in subreddits
         for problem in thresholds.outdated(store, name, config.rules(name), weights)
     ]
+
+
+def _channels(config: Config, subreddits: Sequence[str], send_test: bool) -> list[bool]:
+    try:
+        channels = distinct(open_channels(config, subreddits))
+    except InputError as error:
+        return [_say("notify", False, f"{error}. See docs/operators/notifications.md.")]
+    if send_test and not channels:
+        return [_say("notify", False, "there is no address to send a test to: set `notify`")]
+    return [_check("notify", partial(_channel, one, send_test)) for one in channels]
+
+
+def _channel(channel: Channel, send_test: bool) -> str:
+    if not send_test:
+        return f"{channel.name}; --send-test tries it"
+    if not channel.send("This is a test from hominem doctor. The bot's messages will come here."):
+        raise InputError(f"{channel.name}, did not take the test: check the address")
+    return f"{channel.name}, took the test"
 
 
 def _readable(reddit: Reddit, subreddit: str) -> str:

@@ -48,6 +48,7 @@ class SubredditStatus(Struct):
     waiting: int
     dropped: int
     failed: int
+    messages_waiting: int  # for the team's channels
     held: list[dict[str, str | None]]
     edited_after_report: list[dict[str, str | None]]
     gaps: list[Gap]
@@ -117,6 +118,7 @@ def _status(
         waiting=counts["waiting"],
         dropped=counts["dropped"],
         failed=counts["failed"],
+        messages_waiting=store.messages.count_waiting(followed.name),
         held=[_held(report) for report in today if report.status == "held"],
         edited_after_report=[
             _edited(cases[name], rules)
@@ -163,6 +165,8 @@ def _table(status: SubredditStatus, now: float) -> Table:
     table.add_row(
         "  Not sent", f"{status.waiting} waiting, {status.dropped} dropped, {status.failed} failed"
     )
+    if status.messages_waiting:
+        table.add_row("  Messages", f"{status.messages_waiting} waiting for a channel in `notify`")
     table.add_row("  Held back", str(len(status.held)))
     for held in status.held[-_HELD_SHOWN:]:
         table.add_row("", f"{held['id']}  {held['why']}  {held['reason'] or ''}")

@@ -1,14 +1,16 @@
 """Send the stored reports, each at most once, however Reddit or the process fails."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection, Mapping
 
 import structlog
 from msgspec.structs import replace
 
-from bot.comment import Comment
+from bot.comment import DAY, Comment
+from bot.config import Rules
+from bot.daemon import retries
 from bot.daemon.intake import KEEP_FLAGGED
-from bot.daemon.retries import backoff
 from bot.daemon.sync import Sync
+from bot.deciding import policy
 from bot.reddit.client import Reddit, Rejected
 from bot.report import Report, Status
 from bot.store import Store
@@ -30,11 +32,8 @@ class Delivery:
 
         An earlier attempt may have landed, a person may have acted, or the words may have changed.
         """
-        due = [
-            one
-            for one in self._store.reports.waiting()
-            if one.subreddit in subreddits and one.retry_at <= self._now()
-        ]
+        waiting = (one for one in self._store.reports.waiting() if one.subreddit in subreddits)
+        due = retries.due(waiting, self._now())
         ready = {report.id for report in due[:AT_ONCE]}
         if not ready:
             return ready
@@ -67,15 +66,25 @@ class Delivery:
             if report.subreddit not in live:
                 self._conclude(report, "dropped", "no_longer_live")
 
+    def drop_ignored(
+        self, subreddit: str, rules: Rules, flairs: Callable[[set[str]], Mapping[str, str | None]]
+    ) -> None:
+        """Drop what is held or waiting on users and threads that the team has since ignored."""
+        unsent = self._store.reports.unsent(subreddit, self._now() - DAY)
+        comments = self._store.comments.get(one.id for one in unsent)
+        flair = flairs({one.submission for one in unsent if one.submission and rules.ignore_flairs})
+        for report in unsent:
+            skip = policy.skip(comments[report.id], rules, flair.get(report.submission or ""))
+            if skip and skip.why.startswith("ignored_"):
+                self._conclude(report, "dropped", skip.why)
+
     def _waiting(self, ids: Collection[str]) -> list[Report]:
         return [report for report in self._store.reports.waiting() if report.id in ids]
 
     def _attempt(self, report: Report) -> None:
         """Store the attempt and then make it, so that a failure leaves the report waiting."""
-        now, attempts = self._now(), report.attempts + 1
-        retry_at = now + backoff(self._poll, attempts + 1)
-        tried = replace(report, at=now, attempts=attempts, retry_at=retry_at)
-        self._store.reports.upsert(tried)
+        now = self._now()
+        tried = retries.begin(replace(report, at=now), now, self._poll, self._store.reports.upsert)
         try:
             self._reddit.report(report.id, report.reason or "")
         except Rejected as rejection:

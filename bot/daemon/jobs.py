@@ -135,6 +135,9 @@ class Jobs:
             log.warning("outdated_threshold", subreddit=subreddit, problem=problem)
 
     def _decide(self) -> None:
+        for name in self.subreddits:
+            if (rules := self._rules(name)).ignores_any:
+                self._delivery.drop_ignored(name, rules, self._flairs)
         self._judge.release(self._clock.now())
         while judgements := self._judge.next_batch(self._parents, lambda _: self._clock.now()):
             self._log_all(judgements)

@@ -1,32 +1,26 @@
 """Run the jobs on schedule, wait out what can be waited out, and stop when told."""
 
-import os
-import signal
 import sqlite3
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
 from functools import partial
-from pathlib import Path
 
 import structlog
 from apscheduler.executors.pool import ThreadPoolExecutor
 from apscheduler.schedulers.background import BackgroundScheduler
 from apscheduler.triggers.interval import IntervalTrigger
-from filelock import FileLock, Timeout
 
-from bot.config import Config
 from bot.daemon import systemd
 from bot.daemon.jobs import Jobs
 from bot.daemon.retries import backoff
-from bot.reddit.client import Outage, Reddit, Refusal
-from bot.store import Store
-from bot.store.faults import explained, is_damage, read_only
-from models.errors import InputError
-from models.loading import load_scorer
+from bot.reddit.client import Outage, Refusal
+from bot.store.faults import is_damage
 
+_LASTING = 9  # polls that a subreddit must have missed before the team is told
+_LONGEST_TICK = 5.0  # seconds between looks for news to tell, and for an order to reload
 _GRACE = 2.0  # seconds that a job gets to finish in, once told to stop
 _REFUSALS = 6  # in a row before a poll that has worked is given up on: Reddit's errors can lie
 log = structlog.get_logger()
@@ -41,6 +35,8 @@ class _Job:
     polls: str | None = None  # the subreddit, if it is a poll: those feed the watchdog
     offline: bool = False  # needs no request, so no rate limit holds it up
     has_worked: bool = False
+    worked: float = field(default_factory=time.monotonic)  # when it last did, or was made
+    problem: str | None = None
     failures: int = 0
     refusals: list[Refusal] = field(default_factory=list)  # the latest, since it last worked
     resume: float = 0.0
@@ -57,29 +53,10 @@ class _Every(IntervalTrigger):  # type: ignore[misc]
         return now + timedelta(seconds=self.interval_length)
 
 
-def run(config: Config, subreddits: Sequence[str], dry_run: bool) -> None:
-    """Run the daemon until SIGTERM or Ctrl-C, or raise what no restart would cure."""
-    stop = threading.Event()
-    for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: stop.set())
-    reddit = Reddit(config.reddit)
-    scorer = load_scorer(config.model_folders)
-    path = Path(config.database).resolve()
-    store = Store.open(path)
-    try:
-        with explained(path), FileLock(f"{path}.lock", timeout=0, mode=0o600):
-            store.examine(path)
-            jobs = Jobs(config, subreddits, dry_run, store, reddit, scorer)
-            _Daemon(jobs, config.poll_interval(len(subreddits)), stop).serve()
-    except Timeout:
-        raise InputError(f"another hominem is already running on {path}") from None
-    except PermissionError as error:
-        raise read_only(path) from error
-
-
-class _Daemon:
+class Schedule:
     def __init__(self, jobs: Jobs, poll: float, stop: threading.Event) -> None:
         self._stop = stop
+        self._over = False
         self._busy = threading.Lock()
         self._fatal: Exception | None = None
         self._paused_until = 0.0
@@ -99,7 +76,8 @@ class _Daemon:
             _Job("expire", jobs.expire, 3600, at_start=True, offline=True),
         ]
 
-    def serve(self) -> None:
+    def serve(self, tick: Callable[[Mapping[str, str | None]], bool]) -> None:
+        """Work until told to stop, or until `tick`, which is given the problems, returns true."""
         # One worker, since neither PRAW nor the database may be used by two threads at once.
         scheduler = BackgroundScheduler(
             executors={"default": ThreadPoolExecutor(1)},
@@ -110,32 +88,50 @@ class _Daemon:
             first = {"next_run_time": datetime.now(UTC)} if job.at_start else {}
             scheduler.add_job(self._turn, _Every(seconds=job.every, timezone=UTC), [job], **first)
         scheduler.start()
-        while not self._stop.wait(self._poll):
-            _catch_up(scheduler)
-        systemd.notify("STOPPING=1")
-        scheduler.shutdown(wait=False)
+        try:
+            while not self._stop.wait(min(self._poll, _LONGEST_TICK)):
+                _catch_up(scheduler)
+                if tick(self._problems()):
+                    break
+        finally:
+            self._over = True
+            scheduler.shutdown(wait=False)
         if self._fatal:
             raise self._fatal
-        finished = self._busy.acquire(timeout=_GRACE)
-        log.info("stopped")
-        if not finished:
-            # A request or PRAW's sleep cannot be interrupted. Every write is a transaction.
-            os._exit(0)
-        self._busy.release()
+
+    def finish(self) -> bool:
+        """Give the last job a moment to end in, and say whether it did."""
+        if is_idle := self._busy.acquire(timeout=_GRACE):
+            self._busy.release()
+        return is_idle
+
+    @property
+    def _is_ending(self) -> bool:
+        return self._over or self._stop.is_set()
+
+    def _problems(self) -> dict[str, str | None]:
+        """Name each problem that has lasted, and give None for each subreddit that works."""
+        long_ago = time.monotonic() - _LASTING * self._poll
+        return {
+            job.polls: job.problem
+            for job in self._jobs
+            if job.polls and (job.worked < long_ago if job.problem else job.has_worked)
+        }
 
     def _turn(self, job: _Job) -> None:
         with self._busy:
             healthy = self._run(job)
-            if job.polls and healthy and not self._stop.is_set():
+            if job.polls and healthy and not self._is_ending:
                 systemd.notify("READY=1\nWATCHDOG=1")
                 self._run(self._send)
 
     def _run(self, job: _Job) -> bool:
         """Run a job, and say whether it worked or waits for Reddit, which no restart would help."""
         now = time.monotonic()
-        if self._stop.is_set() or now < job.resume:
+        if self._is_ending or now < job.resume:
             return False
         if now < self._paused_until and not job.offline:
+            job.problem = job.problem or "Reddit has asked the bot to pause"
             return True
         try:
             job.work()
@@ -158,6 +154,7 @@ class _Daemon:
             if job.failures:
                 log.info("recovered", job=job.name)
             job.has_worked, job.failures, job.refusals = True, 0, []
+            job.worked, job.problem = time.monotonic(), None
         return True
 
     def _refused(self, job: _Job, refusal: Refusal) -> None:
@@ -174,6 +171,7 @@ class _Daemon:
 
     def _back_off(self, job: _Job, problem: str) -> None:
         job.failures += 1
+        job.problem = problem
         job.resume = time.monotonic() + backoff(self._poll, job.failures)
         log.warning("waiting", job=job.name, problem=problem, failures=job.failures)
 

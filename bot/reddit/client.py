@@ -26,6 +26,11 @@ _MOST_LOG_PAGES = 100
 _SPARE_ANCHORS = 3
 _TOKEN_PATH = prawcore.const.ACCESS_TOKEN_PATH
 _CHALLENGE = "www-authenticate"
+_SCOPES = ["identity", "read", "report", "modlog"]
+_API_CLOSING = (
+    ". Or Reddit has cut this app off, as it is reported to be closing its public API:"
+    " `hominem automod` needs no access (see docs/operators/access.md)"
+)
 Enough = Callable[[list[Comment]], bool]
 log = structlog.get_logger()
 
@@ -68,7 +73,10 @@ class _Requestor(prawcore.Requestor):
         if reporting and status in prawcore.Session.RETRY_STATUSES:
             raise Outage(f"Reddit answered {status}")
         if status in (400, 403, 404) and not _object_in(response.content):
-            raise Outage(f"Reddit answered {status} with a web page, as its network filter does")
+            raise Outage(
+                f"Reddit answered {status} with a web page, as its network filter does"
+                + _API_CLOSING * url.endswith(_TOKEN_PATH)
+            )
         if status == 200 and url.endswith(_TOKEN_PATH):
             keys = _object_in(response.content).keys()
             if "error" not in keys and not keys >= {"access_token", "expires_in", "scope"}:
@@ -134,6 +142,15 @@ class Reddit:
         """Get a token, and say whose it is."""
         self.scopes()
         return "read-only" if self.read_only else f"u/{self.name()}"
+
+    def consent_page(self, state: str) -> str:
+        """Give the address at which an account can allow the app a lasting token."""
+        return str(self._praw.auth.url(scopes=_SCOPES, state=state, duration="permanent"))
+
+    def refresh_token(self, code: str) -> str:
+        """Trade the code that the consent page gave for a refresh token."""
+        with _translated("this account"):
+            return str(self._praw.auth.authorize(code))
 
     def name(self) -> str:
         if self._name is None:
@@ -297,7 +314,7 @@ def _translated(subject: str) -> Iterator[None]:
     except errors.OAuthException as error:
         raise Refusal(
             f"Reddit refused the login ({error.error}): check `username` and `password`"
-            " or `refresh_token`, and that the app is of type script"
+            " or `refresh_token`, and that the app is of type script" + _API_CLOSING
         ) from error
     except errors.InsufficientScope as error:
         raise Refusal(
@@ -306,18 +323,20 @@ def _translated(subject: str) -> Iterator[None]:
     except errors.Forbidden as error:
         raise Refusal(
             f"Reddit denies access to {subject} (403): it is private or quarantined,"
-            " or the account is blocked"
+            " or the account is blocked" + _API_CLOSING
         ) from error
     except (errors.NotFound, errors.Redirect) as error:
         raise Refusal(f"Reddit cannot find {subject}: it is misspelt or banned") from error
     except errors.InvalidToken as error:
-        raise Refusal("Reddit does not accept the login (401): check the credentials") from error
+        raise Refusal(
+            "Reddit does not accept the login (401): check the credentials" + _API_CLOSING
+        ) from error
     except errors.ResponseException as error:
         status = error.response.status_code
         if status in (400, 401, 403) and error.response.url.endswith(_TOKEN_PATH):
             raise Refusal(
                 f"Reddit refused the credentials ({status}): check `client_id`, `client_secret`"
-                " and any `refresh_token`"
+                " and any `refresh_token`" + _API_CLOSING
             ) from error
         raise Outage(f"Reddit answered {status}") from error
     except errors.RequestException as error:

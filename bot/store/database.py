@@ -11,6 +11,7 @@ from bot.store.comments import Comments
 from bot.store.faults import damaged, explained
 from bot.store.links import Links
 from bot.store.marks import Marks
+from bot.store.messages import Messages
 from bot.store.moderation import Moderation
 from bot.store.overview import Overview
 from bot.store.reports import Reports
@@ -29,6 +30,7 @@ class Store(Tables):
         self.comments = Comments(db)
         self.scores = StoredScores(db)
         self.reports = Reports(db)
+        self.messages = Messages(db)
         self.titles = StoredTitles(db)
         self.moderation = Moderation(db)
         self.marks = Marks(db)
@@ -41,14 +43,14 @@ class Store(Tables):
         self._db.close()
 
     @classmethod
-    def open(cls, path: Path, *, create: bool = True) -> "Store":
+    def open(cls, path: Path, *, create: bool = True, patience: float = 30) -> "Store":
         """Open the daemon's database and bring it up to date. A new one is its owner's alone."""
         if not create and not path.exists():
             raise InputError(f"{path} does not exist yet: `hominem run` creates it")
         if not path.exists():
             _create(path)
         with explained(path):
-            store = cls(sqlite3.connect(path, timeout=30, check_same_thread=False))
+            store = cls(sqlite3.connect(path, timeout=patience, check_same_thread=False))
             db = store._db
             if db.tables and Migrations.migrations_table not in db.table_names():
                 raise InputError(f"{path} is another program's database: set `database`")
@@ -56,6 +58,12 @@ class Store(Tables):
                 raise InputError(f"{path} was written by a newer hominem: upgrade this one")
             db.execute("PRAGMA secure_delete = ON")
             migrations.apply(db)
+        return store
+
+    @classmethod
+    def in_memory(cls) -> "Store":
+        store = cls(sqlite3.connect(":memory:"))
+        migrations.apply(store._db)
         return store
 
     @classmethod
@@ -88,6 +96,8 @@ class Store(Tables):
             )
             for table in ("reports", "moderation", "corrections"):
                 self._db.execute(f"DELETE FROM {table} WHERE at < ?", (rows_before,))
+            self._db.execute("DELETE FROM messages WHERE at < ?", (text_before,))
+            self._db.execute("DELETE FROM told WHERE at < ? AND kind != 'channel'", (rows_before,))
             self._db.execute(
                 "DELETE FROM posts WHERE id NOT IN (SELECT coalesce(submission, '') FROM reports)"
             )

@@ -83,6 +83,11 @@ class Reports(Tables):
                ORDER BY attempts, (SELECT NOT grave FROM comments WHERE id = reports.id), at, id""",
         )
 
+    def unsent(self, subreddit: str, since: float) -> list[Report]:
+        """List those that may yet go out: the waiting ones, and those held back since then."""
+        query = "reports WHERE subreddit = ? AND (status = 'waiting' OR status = 'held' AND at > ?)"
+        return self._select(Report, query, subreddit, since)
+
     def since(self, subreddit: str, since: float) -> list[Report]:
         query = "reports WHERE subreddit = ? AND (at > ? OR status = 'waiting') ORDER BY at"
         return self._select(Report, query, subreddit, since)

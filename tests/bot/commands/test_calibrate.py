@@ -118,6 +118,6 @@ def test_from_stored_scores_it_waits_for_enough_of_the_same_weights(bot, reddit,
     bot.poll()
     shown = bot.command(*asked, **both).stdout
     assert "caught 1 of 2 (50%)" in shown
-    assert tomllib.loads(shown.partition("restart the bot:")[2])["overrides"]["changemyview"]
+    assert tomllib.loads(shown.partition("reload the bot:")[2])["overrides"]["changemyview"]
     with pytest.raises(InputError, match="--subreddit"):
         bot.command(*asked[:3], **both)

@@ -55,12 +55,11 @@ def test_the_example_config_works_as_it_is(reddit, tmp_path):
     shutil.copy(
         Path(__file__).parents[3] / "config.example.toml", path := tmp_path / "hominem.toml"
     )
-    (tmp_path / "praw.ini").write_text(
-        f"[DEFAULT]\noauth_url={reddit.url}\nreddit_url={reddit.url}"
-    )
     variables = {f"praw_{key}": value for key, value in APP.items()}
     reddit.post(CALM)
-    with Daemon(path, env=ENVIRONMENT | variables | {"XDG_CONFIG_HOME": str(tmp_path)}) as daemon:
+    with Daemon(
+        path, env=ENVIRONMENT | variables | {"XDG_CONFIG_HOME": reddit.settings_folder(tmp_path)}
+    ) as daemon:
         until(lambda: daemon.events("scored"))
 
 
@@ -140,6 +139,8 @@ def test_what_no_restart_cures_is_one_line_and_exit_2(config, reddit, account, s
     [line] = run.stderr.splitlines()
     assert cause in line
     assert cause in doctor.stdout
+    assert ("hominem automod" in line) == ("wrong-secret" in account.values() or "403" in cause)
+    assert ("hominem automod" in doctor.stdout) == ("hominem automod" in line)
     for secret in ("wrong-secret", APP["client_secret"], LOGIN["password"]):
         assert secret not in run.stderr + doctor.stdout + doctor.stderr
 

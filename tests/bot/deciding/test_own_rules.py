@@ -66,6 +66,17 @@ def test_a_flair_that_is_added_later_counts_and_one_out_of_reach_does_not(bot, r
     assert reddit.reported() == [first, third]
 
 
+def test_what_was_held_back_in_a_thread_is_dropped_once_it_is_ignored(bot, reddit):
+    """A team that ignores a flooded thread gets no more reports from it as it clears its queue."""
+    bot.start(reports_per_submission=1)
+    sent, held = reddit.post(ATTACK), reddit.post(ATTACK)
+    bot.poll()
+    bot.start(reports_per_submission=1, ignore_submissions=["t3_post"])
+    reddit.remove(sent)
+    bot.look()
+    assert bot.reports() == {sent: "sent", held: "dropped: ignored_submission"}
+
+
 def test_the_reason_counts_an_authors_reports_but_not_the_dismissed(bot, reddit):
     """A report stops counting when it is approved, marked no attack, deleted or 30 days old."""
     bot.start()
