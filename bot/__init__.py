@@ -1,1 +1,1 @@
-"""Reddit, state and people: everything around the models."""
+"""Connect the models to Reddit, to the stored state and to people."""

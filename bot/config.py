@@ -7,6 +7,7 @@ import tomllib
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal
+from unicodedata import normalize
 
 import msgspec
 from msgspec import Meta, Struct
@@ -160,7 +161,7 @@ def subreddit_name(typed: str) -> str:
 
 def flair_name(shown: str) -> str:
     """Spell a flair without its case, its spacing and the codes of any emoji beside its words."""
-    text = html.unescape(shown).casefold()
+    text = normalize("NFKC", html.unescape(shown)).casefold()
     return " ".join(_EMOJI_CODE.sub(" ", text).split()) or text.strip()
 
 

@@ -1,4 +1,4 @@
-"""What moderators and their tools did about a comment, as plain data."""
+"""Hold what moderators and their tools did about a comment as plain data."""
 
 import re
 from collections.abc import Collection

@@ -1,32 +1,24 @@
-"""A team's chat on loopback, which takes any service's JSON."""
+"""Stand in for a team's chat on loopback, and take any service's JSON."""
 
 import json
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
-from typing import Any, Self
+from http.server import BaseHTTPRequestHandler
+from typing import Any
+
+from tests.loopback import Loopback
 
 SECRET = "hook-secret-3b9e"
 
 
-class Receiver:
+class Receiver(Loopback):
     def __init__(self) -> None:
         self.posts: list[dict[str, Any]] = []  # those that it took
         self.tries = 0
         self.status = 200
         self.answering = threading.Event()  # while it is clear, every request hangs
         self.answering.set()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
-        self.host = f"127.0.0.1:{self._server.server_port}"
+        super().__init__(self._handler())
         self.url = f"json://{self.host}/{SECRET}"
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.answering.set()
-        self._server.shutdown()
-        self._server.server_close()
 
     def messages(self, words: str = "") -> list[str]:
         """List the messages with these words in them, however they were gathered into posts."""

@@ -1,4 +1,4 @@
-"""A stand-in for Reddit's API on loopback, with the habits that trip bots up.
+"""Stand in for Reddit's API on loopback, with the habits that trip bots up.
 
 Listings end at 1,000 and lose deleted comments, a deleted anchor gives an empty page, a repeated
 report is swallowed, early edits go unmarked, only moderators see what was removed, a private
@@ -14,10 +14,12 @@ import time
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
-from typing import Any, Self
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
+
+from tests.loopback import Loopback
 
 Thing = dict[str, Any]
 Answer = tuple[int, Any]
@@ -58,7 +60,7 @@ def _flat(tree: list[Thing]) -> list[Thing]:
     return things
 
 
-class StandIn:
+class StandIn(Loopback):
     def __init__(self, clock: Callable[[], float] = time.time) -> None:
         self.clock = clock
         self.comments: dict[str, Thing] = {}
@@ -75,16 +77,8 @@ class StandIn:
         self.fault: Callable[[str, str], Fault | None] = lambda method, path: None
         self.rate_limit: tuple[int, int, int] | None = None  # remaining, used, reset
         self.lock = threading.RLock()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self) -> Self:
-        threading.Thread(target=self._server.serve_forever, args=(0.02,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(self._handler())
+        self.url = f"http://{self.host}"
 
     def account(self, *, login: bool = True) -> dict[str, Any]:
         """Give the [reddit] table of a config."""

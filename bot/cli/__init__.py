@@ -1,4 +1,4 @@
-"""The `hominem` command. It parses and wires; each command imports only what it needs."""
+"""Parse and wire the `hominem` command. Each command imports only what it needs."""
 
 import io
 import sqlite3

@@ -1,4 +1,4 @@
-"""Commands that let a team review the bot's work in a browser."""
+"""Declare the commands that let a team review the bot's work in a browser."""
 
 from functools import partial
 from typing import Annotated

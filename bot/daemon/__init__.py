@@ -1,1 +1,1 @@
-"""The running bot: its jobs, their schedule, and the delivery of reports."""
+"""Run the bot: its jobs, their schedule, and the delivery of reports and messages."""

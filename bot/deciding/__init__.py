@@ -1,1 +1,1 @@
-"""The one path from a comment to a decision: reply chain, scores, policy and reason."""
+"""Lead each comment to a decision by one path: reply chain, scores, policy and reason."""

@@ -1,4 +1,4 @@
-"""Whether the bot earns its place: its decisions against people's, counted up."""
+"""Count the bot's decisions against people's, to show whether it earns its place."""
 
 from collections.abc import Callable, Collection
 from statistics import median

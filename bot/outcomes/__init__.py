@@ -1,1 +1,1 @@
-"""What people did about a comment: the mod log, removal notices and marks."""
+"""Find what people did about a comment, from the mod log, removal notices and marks."""

@@ -1,4 +1,4 @@
-"""One decision of the bot's, held against what people said of the comment."""
+"""Hold one decision of the bot's against what people said of the comment."""
 
 from math import floor, inf
 from typing import Literal

@@ -1,1 +1,1 @@
-"""Reddit itself: the one client that uses PRAW, and links as people paste them."""
+"""Reach Reddit through the one client that uses PRAW, and read links as people paste them."""

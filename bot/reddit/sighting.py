@@ -1,4 +1,4 @@
-"""A comment as Reddit has just shown it, with what only a moderator's account is told."""
+"""Hold a comment as Reddit has just shown it, with what only a moderator is told."""
 
 from typing import Any, NamedTuple
 

@@ -1,1 +1,1 @@
-"""The web server behind `hominem review`, where moderators give their judgements."""
+"""Serve `hominem review`, where moderators give their verdicts."""

@@ -1,4 +1,4 @@
-"""The views that only `review` has, and the cards that an address asks for."""
+"""Gather the views that only `review` has, and the cards that an address asks for."""
 
 import re
 import time

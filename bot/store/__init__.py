@@ -1,4 +1,4 @@
-"""The state database. All SQL is in this package."""
+"""Keep the bot's state in a database. All SQL is in this package."""
 
 from bot.store.database import Store
 

@@ -1,4 +1,4 @@
-"""The comments that the bot has read, and which of them await a decision or another look."""
+"""Keep the comments that the bot has read, and note which await a decision or another look."""
 
 from collections.abc import Iterable
 

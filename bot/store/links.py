@@ -1,4 +1,4 @@
-"""The moderators' personal links to `hominem review`. Only a hash of each secret is stored."""
+"""Keep the moderators' personal links to `hominem review`, each only as a hash."""
 
 import secrets
 from hashlib import sha256

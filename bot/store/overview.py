@@ -1,4 +1,4 @@
-"""What the pages ask of all comments. Each answer comes from an index or a running count."""
+"""Answer what the pages ask of all comments, each time from an index or a running count."""
 
 from typing import NamedTuple
 

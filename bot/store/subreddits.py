@@ -1,4 +1,4 @@
-"""The subreddits that the daemon follows, and how far it has read each."""
+"""Keep the subreddits that the daemon follows, and how far it has read each."""
 
 from collections.abc import Collection
 

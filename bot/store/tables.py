@@ -1,4 +1,4 @@
-"""What every group of queries needs: the connection, and rows as records."""
+"""Give every group of queries what it needs: the connection, and rows as records."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager

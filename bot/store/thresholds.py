@@ -1,4 +1,4 @@
-"""The thresholds that the config has set, each with the weights that it was chosen for."""
+"""Keep each threshold that the config has set, with the weights that it was chosen for."""
 
 from bot.store.tables import Tables
 

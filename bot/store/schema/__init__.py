@@ -1,4 +1,4 @@
-"""The tables. Once released, they change only by a further migration.
+"""Define the tables. Once released, they change only by a further migration.
 
 Each module here is one, named `m<order>_<name>`, with a function `migrate`.
 """

@@ -19,7 +19,7 @@ from bot.reddit.client import Outage
 from tests.process import Daemon, damage, hominem, rows, until, write_config
 from tests.receiver import SECRET, Receiver
 from tests.standin import Fault
-from tests.texts import ATTACK, CALM, INSULT, REWORDED
+from tests.texts import ATTACK, INSULT, REWORDED
 
 
 def notifier(bot):
@@ -219,7 +219,7 @@ def test_doctor_sends_a_test_only_when_asked(bot, chat, status, said):
 def test_without_notify_apprise_is_not_loaded(bot, reddit):
     """It would only cost memory, and nothing is stored for it either."""
     bot.start(dry_run=True)
-    reddit.post(ATTACK), reddit.post(CALM)
+    reddit.post(ATTACK)
     bot.poll()
     tell(bot, "A problem")
     assert rows(bot.folder, "SELECT 1 FROM messages UNION SELECT 1 FROM told") == []

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from bot.comment import DAY
 from bot.feedback.workload import would_file
 from tests.standin import Fault
@@ -49,6 +51,21 @@ def test_the_rules_hold_alike_in_the_daemon_replay_and_check(bot, reddit, scorer
     assert decided("replay", archive) == expected
     filed = would_file(bot.store.scores.candidates(0.99), bot.config.rules, scorer.card, 0.99)
     assert [one.id for one in filed] == names[:1]
+
+
+@pytest.mark.parametrize(
+    ("table", "why"),
+    [
+        ("id,post_id,body,Post Flair\nc1,p1,{},Meta", "ignored_flair"),
+        ("post_id,title,flair,comment\np1,Feedback,Meta,{}", "ignored_flair"),
+        ("id,post_id,body,flair\nc1,p1,{},Meta", "over_threshold"),
+    ],
+)
+def test_a_spreadsheets_flair_counts_only_if_it_is_the_submissions(bot, tmp_path, table, why):
+    """In a row that tells nothing else of the submission, a bare `flair` is the author's."""
+    (archive := tmp_path / "archive.csv").write_text(table.format(f'"{ATTACK}"'))
+    replayed = bot.command("replay", archive, "--json", ignore_flairs=["Meta"])
+    assert json.loads(replayed.stdout)["why"] == why
 
 
 def test_a_flair_that_is_added_later_counts_and_one_out_of_reach_does_not(bot, reddit):
