@@ -23,6 +23,7 @@ from bot.feedback import thresholds
 from bot.feedback.track_record import load_cases
 from bot.reddit.client import PAGE, Outage, Reddit, Refusal
 from bot.store import Store
+from bot.store.scores import LIKELY_TO_TURN
 from models.serving.scores import Scoring
 
 T = TypeVar("T")
@@ -52,7 +53,14 @@ class Jobs:
         self._clock = reddit.clock
         self._sync = Sync(store, reddit, config)
         self._judge = Judge(
-            store, scorer, config, self._live, self._with_titles, log_release, self._flairs
+            store,
+            scorer,
+            config,
+            self._live,
+            self._with_titles,
+            log_release,
+            self._flairs,
+            LIKELY_TO_TURN,
         )
         self._titles = Titles(store, config.model_folders)
         self._delivery = Delivery(store, reddit, self._sync, config.poll_seconds)

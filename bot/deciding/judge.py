@@ -2,8 +2,7 @@
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import cache, partial
-
-import structlog
+from math import inf
 
 from bot.comment import Comment
 from bot.config import Config
@@ -15,11 +14,9 @@ from bot.deciding.word_list import with_listed_words
 from bot.decision import Decision, Judgement
 from bot.report import Report
 from bot.store import Store
-from bot.store.scores import LIKELY_TO_TURN
 from models.serving.scores import Scores, Scoring
 
 BATCH = 256
-log = structlog.get_logger()
 
 
 class Judge:
@@ -32,10 +29,12 @@ class Judge:
         with_titles: Callable[[list[Judgement]], list[Judgement]] | None = None,
         announce: Callable[[Report], None] = lambda report: None,
         flairs: Callable[[set[str]], Mapping[str, str | None]] | None = None,
+        trigger_from: float = inf,
     ) -> None:
         """By default, the titles and flairs of submissions are those already in the store.
 
-        `announce` is called with each held report that goes out.
+        `announce` is called with each held report that goes out. Finding the words that heat an
+        exchange is slow, so it is done only for early warnings and for risks from `trigger_from`.
         """
         self._store = store
         self._scorer = scorer
@@ -47,8 +46,8 @@ class Judge:
         self._look_up_flairs = flairs or store.titles.flairs
         every = [self._rules(name) for name in (None, *config.overrides)]
         self._minds_flairs = any(rules.ignore_flairs for rules in every)
-        thresholds = (rules.warning_threshold_for(scorer.card) for rules in every)
-        self._trigger_from = min(LIKELY_TO_TURN, *thresholds)
+        warning = (one.warning_threshold_for(scorer.card) for one in every if one.early_warnings)
+        self._trigger_from = min([trigger_from, *warning])
 
     def release(self, now: float) -> None:
         """Count the budgets afresh, and let go the held reports that there is now room for."""
@@ -105,7 +104,9 @@ class Judge:
                 return [self._score([chain])[0] for chain in chains]
             if len(chains[0]) == 3:
                 return self._score([chains[0][-1:]])
-            log.exception("unscorable", comment=chains[0][-1].id)
+            import structlog  # which is slow to import
+
+            structlog.get_logger().exception("unscorable", comment=chains[0][-1].id)
             return [None]
 
     def _decide(

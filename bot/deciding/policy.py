@@ -182,12 +182,13 @@ def decide(
     """Decide on the last comment of `chain`. Few comments need `history`, so it is asked lazily."""
     action: Action
     listed = has_listed_words(scores)
+    heated = (scores.risk or 0) >= rules.warning_threshold_for(card)
     if listed or scores.attack >= rules.attack_threshold_for(card):
         action, why, past = "report", why_reported(listed), history()
         reason = attack_reason(scores.spans[0], rules, past.by_author)
-    elif scores.trigger and (scores.risk or 0) >= rules.warning_threshold_for(card):
+    elif heated and (scores.trigger or not rules.early_warnings):
         action, why, past = "warn", "heating_up", history()
-        reason = warning_reason(scores.trigger, rules)
+        reason = warning_reason(scores.trigger, rules) if scores.trigger else None
     else:
         return Decision("none", "under_threshold")
 

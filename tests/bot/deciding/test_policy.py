@@ -62,6 +62,8 @@ TABLE = [
     (HEATED, {"warnings": 3}, "held warning_budget"),
     (replace(HEATED, grave=True), {"warnings": 3}, "held warning_budget"),
     (HEATED, {"early_warnings": False}, "none warnings_off"),
+    (replace(HEATED, trigger=None), {"early_warnings": False}, "none warnings_off"),
+    (replace(HEATED, trigger=None), {}, "none under_threshold"),
     (HEATED, {"author": "cat"}, "none not_two_people"),
     (HEATED, {"author": None}, "none not_two_people"),
     (HEATED, {"exchange_reported": True}, "none exchange_already_reported"),
