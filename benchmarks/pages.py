@@ -18,14 +18,10 @@ from bot.output.pages.files import write_html
 from bot.reddit.client import Reddit
 from bot.reddit.clock import Clock
 from bot.replay.replaying import replayed
-from bot.review.access import Gate
-from bot.review.server import create_app
 from bot.store import Store
-from bot.store.tables import as_json
 from models.data import behaviour
 from models.loading import load_scorer
-from models.serving.scores import Scoring
-from tests.browser import DESKTOP, NARROW, PHONE, SECRET, Served, chromium
+from tests.browser import DESKTOP, NARROW, PHONE, Served, chromium
 from tests.standin import StandIn
 
 app = typer.Typer(add_completion=False)
@@ -36,24 +32,6 @@ _SEARCH = """words => {
     document.body.offsetHeight;
     return (performance.now() - start) / 1000;
 }"""
-_MONTH = (
-    """WITH RECURSIVE numbers (n) AS (SELECT 0 UNION ALL SELECT n + 1 FROM numbers LIMIT :count)
-       INSERT INTO comments (id, body, parent, submission, subreddit, author, created, edited,
-           notice, removed, approved, listed, attack, risk, spans, action, why, model)
-       SELECT 'c' || n, iif(n % 333 < 2 OR n > :count * 0.9, :body, NULL),
-           iif(n % 10, 'c' || (n - 1), NULL), 'p' || (n / 150), 'changemyview',
-           'user' || (n % 5000), :now - 30 * 86400.0 * (:count - n) / :count, 0, 0, 0, 0, 1,
-           CASE WHEN n % 333 = 0 THEN :threshold + (1 - :threshold) * n / :count
-                WHEN n % 50 = 0 THEN :threshold * n / :count ELSE 0.01 END,
-           iif(n % 20, 0.1, 0.6), iif(n % 333 < 2, :spans, NULL), 'none', 'under_threshold', :model
-       FROM numbers""",
-    """INSERT INTO reports (id, subreddit, submission, action, reason, quoted, live, status, at,
-           attempts, retry_at)
-       SELECT id, subreddit, submission, 'report', 'a reason', id, 0, 'dry_run', created, 0, 0
-       FROM comments WHERE attack >= :threshold""",
-    """INSERT INTO moderation (id, comment, at, removes, by_person, rules)
-       SELECT id, id, created + 600, 1, 1, '2' FROM comments WHERE (rowid - 1) % 666 < 2""",
-)
 
 
 @app.command()
@@ -80,23 +58,6 @@ def speed(flags: int = 5_000, runs: int = 5) -> None:
     print(shown)
     for name, some in times.items():
         print(f"{name}: {_spread(some)}")
-
-
-@app.command()
-def first_page(comments: int = 1_800_000, runs: int = 5) -> None:
-    """Time `review` on 30 days of made-up scores, with 0.3% flagged and 0.3% removed as attacks."""
-    scorer, config = load_scorer(), Config(subreddits=("changemyview",))
-    with tempfile.TemporaryDirectory() as folder:
-        store = Store.open(Path(folder, "hominem.db"))
-        _a_made_up_month(store, comments, scorer)
-        client = create_app(store, config, scorer, Gate(store.links, None, SECRET)).test_client()
-        for path in (f"/{SECRET}/", "/?words=idiot", "/workload"):
-            times = []
-            for _ in range(runs):
-                start = time.process_time()
-                size = len(client.get(path).data)
-                times.append(time.process_time() - start)
-            print(f"{path} ({size / 1e3:,.0f} kB), processor time: {_spread(times)}")
 
 
 @app.command()
@@ -137,23 +98,6 @@ def screenshots(out: Path) -> None:
 
 def _spread(seconds: list[float]) -> str:
     return f"median {statistics.median(seconds):.2f} s ({min(seconds):.2f}-{max(seconds):.2f})"
-
-
-def _a_made_up_month(store: Store, comments: int, scorer: Scoring) -> None:
-    """Fill the tables directly. Text is kept as the daemon keeps it: if it is recent or notable."""
-    body = " ".join([behaviour.CLASSIC.texts()["plain_insult"][0], *written_bodies(6)])
-    [scores] = scorer.score([[body]])
-    values = {
-        "count": comments,
-        "now": time.time(),
-        "body": body,
-        "spans": as_json(scores.spans),
-        "model": scorer.card.id,
-        "threshold": scorer.card.attack_threshold,
-    }
-    with store.transaction():
-        for statement in _MONTH:
-            store._db.execute(statement, values)
 
 
 def _a_made_up_week(reddit: StandIn, store: Store, config: Config) -> None:

@@ -29,6 +29,7 @@ from tests.standin import BLOCKED, Fault, StandIn
 
 app = typer.Typer(add_completion=False)
 _AHEAD = 500  # posted but undecided; more than Reddit lists could not be caught up with
+_TITLE = "CMV: Nuclear power comes too late to help the climate, and its money is better spent"
 _LIFTED = {"reports_per_day": 10**9, "reports_per_submission": 10**9, "early_warnings": False}
 _DECIDED = f"""SELECT count(*) FROM comments
                WHERE listed AND NOT due AND subreddit != '{troubles.SUBREDDIT}'"""
@@ -185,6 +186,30 @@ def stress(
     )
     with tempfile.TemporaryDirectory() as folder:
         _show(soak(in_threads(bodies, seed), Path(folder), kills, failing, troubles.WARS, seed))
+
+
+@app.command()
+def memory(
+    data: Annotated[Path | None, typer.Option(help="Default: the behaviour suite's texts.")] = None,
+    comments: int = 10_000,
+) -> None:
+    """Give the daemon's peak memory, with titles to rate and no clock library loaded into it."""
+    things = in_threads(real_bodies(data, comments) if data else written_bodies(comments))
+    with StandIn() as reddit, tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        for link in {thing["link_id"] for thing in things}:
+            reddit.submit(_TITLE, link.removeprefix("t3_"))
+        with Daemon(write_config(folder, reddit.account(), poll_seconds=0.1)) as daemon:
+            until(lambda: daemon.events("following"))
+            for start in range(0, comments, _AHEAD):
+                for thing in things[start : start + _AHEAD]:
+                    fresh: Thing = thing | {"created_utc": time.time()}
+                    reddit.post(**fresh)
+                posted = min(start + _AHEAD, comments)
+                while rows(folder, _DECIDED)[0][0] < posted and daemon.peak_mb():
+                    time.sleep(0.5)
+                [(rated,)] = rows(folder, "SELECT count(controversy) FROM posts")
+                print(f"{posted:,} comments, {rated} titles rated: peak {daemon.peak_mb()} MB")
 
 
 @app.command()

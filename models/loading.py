@@ -29,6 +29,13 @@ def load_scorer(folders: Sequence[Path] = ()) -> Scoring:
     return _TwoScorers(open_scorer(attack), open_scorer(trigger))
 
 
+def load_card(folders: Sequence[Path] = ()) -> Card:
+    """Give the card that `load_scorer` would, without loading any network."""
+    attack, trigger = chosen("attack", folders), chosen("trigger", folders)
+    card = read_card(attack)
+    return card if attack == trigger else _joint(card, read_card(trigger))
+
+
 def load_rater(folders: Sequence[Path] = ()) -> Rating:
     controversy, reasonableness = (chosen(task, folders) for task in RATINGS)
     if controversy == reasonableness:
@@ -66,15 +73,19 @@ def chosen(task: Task, folders: Sequence[Path]) -> Path:
     return [shipped(task), *(folder for folder in folders if task in read_card(folder).tasks)][-1]
 
 
+def _joint(attack: Card, trigger: Card) -> Card:
+    return msgspec.structs.replace(
+        attack,
+        id=f"{attack.id}+{trigger.id}",
+        tasks=("attack", "trigger"),
+        warning_threshold=trigger.warning_threshold,
+    )
+
+
 class _TwoScorers:
     def __init__(self, attack: Scoring, trigger: Scoring) -> None:
         self._attack, self._trigger = attack, trigger
-        self.card = msgspec.structs.replace(
-            attack.card,
-            id=f"{attack.card.id}+{trigger.card.id}",
-            tasks=("attack", "trigger"),
-            warning_threshold=trigger.card.warning_threshold,
-        )
+        self.card = _joint(attack.card, trigger.card)
 
     def score(
         self, chains: Sequence[Sequence[str]], trigger_from: float = LOWEST_THRESHOLD

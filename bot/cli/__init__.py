@@ -1,5 +1,7 @@
 """Parse and wire the `hominem` command. Each command imports only what it needs."""
 
+import atexit
+import gc
 import io
 import sqlite3
 import sys
@@ -29,6 +31,9 @@ _TRAIN_EXTRA = {
 
 def main() -> None:
     """Run the command. Exit status 2 means that a person must act, so systemd does not restart."""
+    # Few objects here are in cycles, and looking for them often, or at exit, takes a long time.
+    gc.set_threshold(50_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
     try:

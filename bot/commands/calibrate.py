@@ -15,12 +15,14 @@ from bot.config import Config, subreddit_name
 from bot.feedback.track_record import load_cases
 from bot.feedback.workload import FEWEST_DAYS, FEWEST_REPORTS, Forecast, Traffic, traffic
 from bot.output import terminal
-from bot.replay.replaying import replayed
 from bot.store import Store
 from bot.store.overview import Tally
 from models.errors import InputError
-from models.loading import load_scorer
+from models.loading import load_card
 from models.serving.folder import LOWEST_THRESHOLD, Card
+
+_FLOORS = (0.9, 0.5, LOWEST_THRESHOLD)
+"""Scores are read down to the first of these that lies below the threshold. Most are low."""
 
 
 class Yield(Struct, frozen=True):
@@ -54,15 +56,17 @@ def show(
     as_json: bool,
 ) -> bool:
     """Calibrate on archives, or else on the daemon's scores, and say whether all could be read."""
-    scorer = load_scorer(config.model_folders)
+    card = load_card(config.model_folders)
     subreddit = subreddit_name(typed) if typed else None
     if archives:
+        from bot.replay.replaying import replayed
+
         selection = select([subreddit] if subreddit else None, None, None)
-        spool = replayed(archives, config, selection, scorer)
-        found = calibrate(spool, config, scorer.card, per_day, subreddit)
+        spool = replayed(archives, config, selection)
+        found = calibrate(spool, config, card, per_day, subreddit)
     else:
         with Store.existing(Path(config.database)) as store:
-            found = calibrate(store, config, scorer.card, per_day, subreddit)
+            found = calibrate(store, config, card, per_day, subreddit)
             store.thresholds.note_calibrated(found.subreddit or "", found.threshold, found.weights)
     if as_json:
         print(json.dumps(msgspec.to_builtins(found)))
@@ -77,8 +81,20 @@ def calibrate(
     only = _choose(store.overview.tallies(), subreddit)
     rules = config.rules(only)
     gaps = store.subreddits.gaps(only or "")
-    seen = traffic(store.scores.oldest_first(only), card.id, rules.reports_per_submission, gaps)
-    _require_enough(seen, per_day)
+    timeline = store.scores.timeline(only, card.id)
+    current = rules.attack_threshold_for(card)
+    for floor in (min(current, one) for one in _FLOORS):
+        strongest = store.scores.candidates(floor).scored
+        scored = [one for one in strongest if only in (None, one.subreddit)]
+        seen = traffic(scored, card.id, rules.reports_per_submission, gaps, timeline)
+        _require_enough(seen, per_day)
+        threshold = seen.threshold(per_day)
+        if any(floor <= one.attack < threshold for one in seen.candidates.scored):
+            break
+    if not seen.reported(LOWEST_THRESHOLD):
+        raise InputError(
+            f"none of the {seen.comments:,} comments would be reported at any threshold"
+        )
     attacks = {
         name
         for name, case in load_cases(store, config).items()
@@ -89,7 +105,6 @@ def calibrate(
         filed = {one.id for one in seen.reported(threshold, budget)}
         return Yield(threshold, len(filed) / seen.days, len(filed & attacks))
 
-    threshold = seen.threshold(per_day)
     forecast = seen.forecast(threshold)
     lines = [f"attack_threshold = {threshold}"]
     # A budget that an ordinary busy day uses up would hold reports back.
@@ -108,7 +123,7 @@ def calibrate(
         forecast=forecast,
         attacks=len(attacks),
         caught=tried(threshold, max(room, rules.reports_per_day)).caught,
-        current=tried(rules.attack_threshold_for(card), rules.reports_per_day),
+        current=tried(current, rules.reports_per_day),
         config=lines,
     )
 
@@ -174,10 +189,6 @@ def _require_enough(seen: Traffic, per_day: float) -> None:
             f"too little data: {per_day:g} reports a day takes {needed:,} days of comments to"
             f" calibrate, and those scored span {seen.days:.1f}.{_left_out(seen.other_weights)}"
             f" Let the bot run for {needed - seen.days:,.1f} more days, or name a longer archive"
-        )
-    if not seen.reported(LOWEST_THRESHOLD):
-        raise InputError(
-            f"none of the {seen.comments:,} comments would be reported at any threshold"
         )
 
 

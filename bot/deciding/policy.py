@@ -181,6 +181,7 @@ def decide(
 ) -> Decision:
     """Decide on the last comment of `chain`. Few comments need `history`, so it is asked lazily."""
     action: Action
+    reason: str | None
     listed = has_listed_words(scores)
     heated = (scores.risk or 0) >= rules.warning_threshold_for(card)
     if listed or scores.attack >= rules.attack_threshold_for(card):

@@ -8,13 +8,14 @@ from functools import cache
 from math import exp, floor, sqrt
 from statistics import variance
 
+import numpy as np
 from msgspec import Struct
 
 from bot.comment import DAY
 from bot.config import Rules
 from bot.deciding.budgets import Ledger
 from bot.report import Claim
-from bot.store.scores import Candidates, Scored
+from bot.store.scores import Candidates, Scored, Timeline
 from bot.store.subreddits import Gap
 from models.serving.folder import LOWEST_THRESHOLD, Card
 
@@ -127,33 +128,45 @@ class Traffic(Struct, frozen=True, kw_only=True):
 
 
 def traffic(
-    scored: Iterable[Scored], model: str, per_submission: int, gaps: Sequence[Gap] = ()
+    scored: Iterable[Scored],
+    model: str,
+    per_submission: int,
+    gaps: Sequence[Gap] = (),
+    timeline: Timeline | None = None,
 ) -> Traffic:
-    """Sum up scores that come oldest first. Time counts only while these weights were reading."""
-    comments: Counter[str] = Counter()
-    candidates: dict[str, list[Scored]] = {"dated": [], "undated": []}
-    day_of = {}
-    seconds, previous = 0.0, None
-    for one in scored:
-        kind = "other" if one.model != model else "undated" if one.created is None else "dated"
-        comments[kind] += 1
-        if kind == "dated" and previous is not None and one.created is not None:
-            step = one.created - previous
-            if step < HOLE and not any(previous <= gap.since < one.created for gap in gaps):
-                seconds += step
-        previous = one.created
-        if kind != "other" and (one.attack >= LOWEST_THRESHOLD or one.always_report):
-            candidates[kind].append(one)
-            day_of[one.id] = seconds / DAY
+    """Sum up scores that come oldest first. Time counts only while these weights were reading.
 
-    kind = "dated" if comments["dated"] else "undated"
+    Given the timeline of all comments, `scored` need only have the highest scores.
+    """
+    scored = list(scored)
+    timeline = timeline or Timeline(
+        np.array([one.created for one in scored], float),
+        np.array([one.model == model for one in scored], bool),
+    )
+    has_time = ~np.isnan(timeline.created)
+    created, own = timeline.created[has_time], timeline.own[has_time]
+    steps = np.diff(created, prepend=created[:1])
+    steps[~own | (steps >= HOLE)] = 0
+    after_gaps = np.searchsorted(created, [gap.since for gap in gaps], side="right")
+    steps[after_gaps[after_gaps < len(steps)]] = 0
+    days = np.cumsum(steps) / DAY
+
+    dated = bool(own.any())
+    candidates = [
+        one
+        for one in scored
+        if one.model == model and (one.created is not None) == dated
+        if one.attack >= LOWEST_THRESHOLD or one.always_report
+    ]
+    moments = {one.id: one.created for one in candidates if one.created is not None}
+    reached = np.interp(list(moments.values()), created, days).tolist() if moments else []
     return Traffic(
-        comments=comments[kind],
-        other_weights=comments["other"],
-        dated=kind == "dated",
-        days=seconds / DAY,
-        candidates=Candidates(candidates[kind], until=previous or 0),
-        day_of=day_of,
+        comments=int((own if dated else timeline.own).sum()),
+        other_weights=int((~timeline.own).sum()),
+        dated=dated,
+        days=float(days[-1]) if dated else 0,
+        candidates=Candidates(candidates, until=float(created[-1]) if len(created) else 0),
+        day_of=dict(zip(moments, reached, strict=True)),
         per_submission=per_submission,
     )
 

@@ -5,7 +5,9 @@ from typing import NamedTuple
 from zlib import crc32
 
 import msgspec
+import numpy as np
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from bot.comment import Comment
 from bot.decision import EDITED_AFTER_REPORT, Action, Judgement, has_listed_words
@@ -18,6 +20,19 @@ _SCORED = """SELECT created, attack, submission, model, id, subreddit, grave, se
                  why = 'approved', always_report
              FROM comments LEFT JOIN subreddits ON name = subreddit
              WHERE NOT notice AND coalesce(created >= first_start, 1)"""
+_SCORED_IN = "attack NOT NULL AND (?1 IS NULL OR subreddit = ?1)"
+_TICKS = 2**22  # in a second; a float tells no finer time since 2004
+_MOMENTS = f"""
+    SELECT coalesce(CAST(created * {_TICKS} AS INTEGER), -1) AS tick, model = ?2 AS own, id
+    FROM comments WHERE NOT notice AND {_SCORED_IN}
+        AND coalesce(created >= (SELECT first_start FROM subreddits WHERE name = ?1), 1)"""
+
+
+class Timeline(NamedTuple):
+    """When each scored comment was posted, oldest first, and whether given weights scored it."""
+
+    created: NDArray[np.float64]  # NaN where it is not known
+    own: NDArray[np.bool_]
 
 
 class Scored(NamedTuple):
@@ -61,9 +76,9 @@ class Decided(NamedTuple):
         """Put the stored scores together again, with whatever words the chain still has."""
         if self.attack is None:
             return None
-        spans = msgspec.json.decode(self.spans or "[]", type=tuple[Span, ...])
+        spans = _SPANS.decode(self.spans or "[]")
         scores = Scores(self.attack, spans, self.risk, grave=bool(self.grave))
-        heat = msgspec.json.decode(self.heat or "null", type=_Heat | None)
+        heat = _HEAT.decode(self.heat) if self.heat else None
         if not heat or -heat.turn > len(chain) or heat.checksum != _checksum(chain[heat.turn]):
             return scores
         words = (chain[heat.turn].body or "")[heat.span.start : heat.span.end]
@@ -77,6 +92,9 @@ class _Heat(msgspec.Struct, array_like=True):
     turn: int  # -1 is the newest
     checksum: int  # of that turn's text, which an edit may since have changed
     span: Span
+
+
+_SPANS, _HEAT = msgspec.json.Decoder(tuple[Span, ...]), msgspec.json.Decoder(_Heat)
 
 
 def _checksum(comment: Comment) -> int:
@@ -140,8 +158,30 @@ class StoredScores(Tables):
 
     def oldest_first(self, subreddit: str | None) -> Iterator[Scored]:
         """List the scores from the bot's first start on. None stands for every subreddit."""
-        query = f"{_SCORED} AND attack NOT NULL AND (?1 IS NULL OR subreddit = ?1) ORDER BY 1, id"
+        query = f"{_SCORED} AND {_SCORED_IN} ORDER BY 1, id"
         return (Scored(*row) for row in self._db.execute(query, (subreddit,)))
+
+    def timeline(self, subreddit: str | None, model: str) -> Timeline:
+        """List just the moments of a subreddit's scores. They come as text, as rows are slow."""
+        lists = self._db.execute(
+            f"""SELECT group_concat(tick) FILTER (WHERE own),
+                    group_concat(tick) FILTER (WHERE own IS NOT 1) FROM ({_MOMENTS})""",
+            (subreddit, model),
+        )
+        ours, others = (np.fromstring(one or "", np.int64, sep=",") for one in lists.fetchone())
+        # Where two sets of weights share a moment, the comment with the lowest id comes first.
+        ours_first = []
+        if shared := others[np.isin(others, ours)].tolist():
+            ours_first = self._column(
+                f"""SELECT tick FROM (
+                        SELECT tick, own, min(id) FROM ({_MOMENTS}) WHERE tick {AMONG} GROUP BY tick
+                    ) WHERE own""",
+                *(subreddit, model, as_json(shared)),
+            )
+        ticks = np.concatenate([ours, others])
+        own = np.arange(len(ticks)) < len(ours)
+        order = np.lexsort((own != np.isin(ticks, ours_first), ticks))
+        return Timeline(np.where(ticks < 0, np.nan, ticks / _TICKS)[order], own[order])
 
     def candidates(self, floor: float) -> Candidates:
         """Gather the scores from `floor` up, and of listed words, since the bot's first start."""

@@ -49,10 +49,8 @@ class Tables:
     def _select(self, record: type[S], source: str, *values: object) -> list[S]:
         rows = self._db.execute(f"SELECT {columns(record)} FROM {source}", values)
         fields = record.__struct_fields__
-        return [
-            msgspec.convert(dict(zip(fields, row, strict=True)), record, strict=False)
-            for row in rows
-        ]
+        named = [dict(zip(fields, row, strict=False)) for row in rows]
+        return msgspec.convert(named, list[record], strict=False)  # type: ignore[valid-type]
 
     def _column(self, query: str, *values: object) -> list[Any]:
         return [value for (value,) in self._db.execute(query, values)]

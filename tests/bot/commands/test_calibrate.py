@@ -16,6 +16,7 @@ from bot.config import load_config
 from bot.feedback.track_record import load_cases
 from bot.feedback.workload import traffic
 from bot.replay.replaying import replayed
+from bot.store import Store
 from bot.store.scores import Scored
 from bot.store.subreddits import Gap
 from models.errors import InputError
@@ -53,6 +54,23 @@ def test_only_time_that_these_weights_observed_counts():
     ]
     seen = traffic(scored, "w", 10, [Gap("s", 41 * DAY, 43 * DAY)])
     assert (seen.days, seen.comments, seen.other_weights) == (3, 74, 25)
+
+
+@given(
+    st.lists(
+        st.tuples(st.none() | st.sampled_from([1.7e9, 1.7e9 + 0.1, 1.8e9]), st.sampled_from("wx"))
+    )
+)
+def test_the_timeline_gives_what_the_whole_rows_would(comments):
+    """That holds with no times, with parts of a second, and where two sets of weights meet."""
+    store = Store.in_memory()
+    store._db.conn.executemany(
+        "INSERT INTO comments (id, created, model, attack, notice) VALUES (?, ?, ?, 0.5, 0)",
+        [(str(-number), *comment) for number, comment in enumerate(comments)],
+    )
+    scored = list(store.scores.oldest_first(None))
+    timeline = store.scores.timeline(None, "w")
+    assert traffic(scored, "w", 10, timeline=timeline) == traffic(scored, "w", 10)
 
 
 def test_a_submissions_budget_caps_what_it_adds():
