@@ -13,6 +13,7 @@ from filelock import FileLock, Timeout
 from bot.config import Config
 from bot.daemon import systemd
 from bot.daemon.jobs import Jobs
+from bot.daemon.memory import allocate_sparingly
 from bot.daemon.notifying.channels import open_channels
 from bot.daemon.notifying.notifier import Notifier
 from bot.daemon.reloading import Reloader
@@ -33,6 +34,7 @@ class _AlreadyRunning(InputError):
 
 def run(config: Config, subreddits: tuple[str, ...], dry_run: bool) -> None:
     """Run until SIGTERM or Ctrl-C, or raise what no restart would cure. SIGHUP reloads."""
+    allocate_sparingly()
     stop, clock = threading.Event(), Clock()
     for number in (signal.SIGTERM, signal.SIGINT):
         signal.signal(number, lambda *_: stop.set())

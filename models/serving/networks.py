@@ -84,5 +84,6 @@ class Screen:
 def session(path: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # comments are read side by side instead
+    options.enable_cpu_mem_arena = False  # which would hold on to memory, and saves no time
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(path, options)
