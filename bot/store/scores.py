@@ -169,19 +169,22 @@ class StoredScores(Tables):
             (subreddit, model),
         )
         ours, others = (np.fromstring(one or "", np.int64, sep=",") for one in lists.fetchone())
+        ticks = np.concatenate([ours, others])
+        order = np.argsort(ticks, kind="stable")
+        ticks, own = ticks[order], order < len(ours)
         # Where two sets of weights share a moment, the comment with the lowest id comes first.
-        ours_first = []
-        if shared := others[np.isin(others, ours)].tolist():
-            ours_first = self._column(
+        if shared := ticks[1:][(np.diff(ticks) == 0) & np.diff(own)].tolist():
+            others_first = self._column(
                 f"""SELECT tick FROM (
                         SELECT tick, own, min(id) FROM ({_MOMENTS}) WHERE tick {AMONG} GROUP BY tick
-                    ) WHERE own""",
-                *(subreddit, model, as_json(shared)),
+                    ) WHERE own IS NOT 1""",
+                subreddit,
+                model,
+                as_json(shared),
             )
-        ticks = np.concatenate([ours, others])
-        own = np.arange(len(ticks)) < len(ours)
-        order = np.lexsort((own != np.isin(ticks, ours_first), ticks))
-        return Timeline(np.where(ticks < 0, np.nan, ticks / _TICKS)[order], own[order])
+            own[np.searchsorted(ticks, others_first)] = False
+            own[np.searchsorted(ticks, others_first, side="right") - 1] = True
+        return Timeline(np.where(ticks < 0, np.nan, ticks / _TICKS), own)
 
     def candidates(self, floor: float) -> Candidates:
         """Gather the scores from `floor` up, and of listed words, since the bot's first start."""
