@@ -1,0 +1,1 @@
+"""Distil the model into AutoModerator rules, and try such rules on comments."""
