@@ -43,6 +43,10 @@ def replay(
         Path | None,
         typer.Option(metavar="FILE", help="Keep progress here; the same command then resumes."),
     ] = None,
+    automod: Annotated[
+        Path | None,
+        typer.Option(metavar="RULES", help="Also show what these AutoModerator rules would do."),
+    ] = None,
     config: ConfigFile = None,
     models: Models = None,
 ) -> None:
@@ -66,6 +70,7 @@ def replay(
         html=html,
         csv=csv,
         resume=resume,
+        automod=automod,
     ):
         raise typer.Exit(1)
 
@@ -104,4 +109,47 @@ def stats(
         raise typer.Exit(1)
 
 
-COMMANDS = [replay, stats]
+def automod(
+    archives: Annotated[list[str] | None, _ARCHIVES] = None,
+    per_thousand: Annotated[
+        float | None,
+        typer.Option(metavar="N", help="Report about N in 1,000 ordinary comments. Default: 4."),
+    ] = None,
+    per_day: Annotated[
+        float | None, typer.Option(metavar="N", help="Fit to the archive, for N reports a day.")
+    ] = None,
+    subreddit: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Use its settings, and only its comments.")
+    ] = None,
+    since: _Since = None,
+    until: _Until = None,
+    columns: Columns = None,
+    format: Format = None,
+    dates: Dates = None,
+    config: ConfigFile = None,
+    models: Models = None,
+) -> None:
+    """Print AutoModerator rules that report attacks. Needs no server, account or API access."""
+    from bot.commands.automod.shipped import shipped_rules
+    from bot.config import load_config, subreddit_name
+
+    settings = load_config(config, models)
+    name = subreddit_name(subreddit) if subreddit else None
+    if not archives:
+        if per_day is not None or any((since, until, columns, format, dates, models)):
+            raise InputError("name an archive to fit to, or choose a share with --per-thousand")
+        print(shipped_rules(settings.rules(name or settings.only_subreddit), per_thousand), end="")
+        return
+    if per_day is None or per_thousand is not None:
+        raise InputError("with an archive, say how many reports you want with --per-day alone")
+
+    from bot.archive.selection import select
+    from bot.archive.sources import hinted
+    from bot.commands.automod.fitted import show_fitted
+
+    selection = select([name] if name else None, since, until)
+    if not show_fitted(hinted(archives, columns, format, dates), selection, settings, per_day):
+        raise typer.Exit(1)
+
+
+COMMANDS = [replay, stats, automod]

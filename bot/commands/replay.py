@@ -14,9 +14,12 @@ from bot.archive.selection import Selection
 from bot.archive.sources import STDIN, File, Source, expand
 from bot.config import Config
 from bot.decision import Judgement
-from bot.output import terminal
+from bot.feedback.track_record import load_cases
+from bot.output import comparison, terminal
+from bot.output.comparison import Comparison
 from bot.output.destinations import PAGE, SPREADSHEET, check_distinct, check_replaceable, replacing
 from bot.output.json_lines import json_line
+from bot.replay.comparing import Comparing
 from bot.replay.reading import show_notes
 from bot.replay.replaying import replaying
 from bot.store.spooling.checkpoint import Checkpoint
@@ -35,10 +38,12 @@ def show_replay(
     html: Path | None,
     csv: Path | None,
     resume: Path | None,
+    automod: Path | None,
 ) -> bool:
     """Print the judgements and a summary. Say whether all of the archives could be read."""
     files = expand(sources)
     _check_outputs(files, config, html, csv, resume)
+    comparing = Comparing.from_file(automod) if automod else None
     scorer = load_scorer(config.model_folders)
     spool = (
         Checkpoint(resume, _fingerprint(files, selection, config, scorer.card))
@@ -50,11 +55,15 @@ def show_replay(
     with closing(spool), _advising(resume):
         with replaying(spool, config, quiet=quiet) as replay:
             replay.read(files, selection)
-            tally = _print(replay.batches(scorer), as_json=as_json)
-        (terminal.err if as_json else terminal.out).print(terminal.summary(tally, spool.problems))
+            tally = _print(replay.batches(scorer), comparing, as_json=as_json)
+        console = terminal.err if as_json else terminal.out
+        console.print(terminal.summary(tally, spool.problems))
+        compared = comparing.result(load_cases(spool, config).values()) if comparing else None
+        if compared:
+            console.print(comparison.table(compared))
         show_notes(spool)
         if html or csv:
-            _write(spool, config, scorer.card, html, csv)
+            _write(spool, config, scorer.card, compared, html, csv)
     if resume:
         resume.unlink()
     return not spool.problems
@@ -73,16 +82,23 @@ def _check_outputs(
             check_replaceable(path, kind)
 
 
-def _write(spool: Spool, config: Config, card: Card, html: Path | None, csv: Path | None) -> None:
+def _write(
+    spool: Spool,
+    config: Config,
+    card: Card,
+    compared: Comparison | None,
+    html: Path | None,
+    csv: Path | None,
+) -> None:
     from bot.output.pages.files import write_csv, write_html
 
     spool.forget_deleted()
     if html:
         with replacing(html, PAGE) as draft:
-            write_html(spool, config, card, draft)
+            write_html(spool, config, card, draft, compared=compared)
     if csv:
         with replacing(csv, SPREADSHEET) as draft:
-            write_csv(spool, draft, config)
+            write_csv(spool, draft, config, compared)
 
 
 @contextmanager
@@ -95,7 +111,9 @@ def _advising(resume: Path | None) -> Iterator[None]:
         raise
 
 
-def _print(batches: Iterable[list[Judgement]], *, as_json: bool) -> Counter[tuple[str, str]]:
+def _print(
+    batches: Iterable[list[Judgement]], comparing: Comparing | None, *, as_json: bool
+) -> Counter[tuple[str, str]]:
     tally: Counter[tuple[str, str]] = Counter()
     # Only the progress bar's own console can print above it.
     out = terminal.err if sys.stdout.isatty() and sys.stderr.isatty() else terminal.out
@@ -103,10 +121,15 @@ def _print(batches: Iterable[list[Judgement]], *, as_json: bool) -> Counter[tupl
         for judgement in batch:
             decision = judgement.decision
             tally["held" if decision.held else decision.action, decision.why] += 1
+            found = comparing.show(judgement) if comparing else None
             if as_json:
-                print(json_line(judgement))
-            elif decision.reason:
+                automod = found._asdict() if found else None
+                print(json_line(judgement, {"automod": automod} if comparing else None))
+                continue
+            if decision.reason:
                 out.print(terminal.flagged(judgement))
+            if found:
+                out.print(comparison.finding(judgement.comment, found))
         sys.stdout.flush()
     return tally
 

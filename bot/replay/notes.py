@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from bot.archive.selection import EVERYTHING, Selection
+from bot.config import Config
 from bot.store.spooling.findings import Coverage
 from bot.store.spooling.spool import Spool
 
@@ -34,6 +35,13 @@ def found(spool: Spool, had: Coverage, selection: Selection, renamed: int) -> It
         yield f"Comments that shared an id with a different one, and got a suffix: {renamed:,}."
     if selection != EVERYTHING:
         yield from (f"{one}." for one in _unplaced(spool.coverage(selected=False), selection))
+
+
+def idle_settings(spool: Spool, config: Config) -> Iterator[str]:
+    """Name the settings of the config that the archive gives nothing to work on."""
+    every = [config.rules(name) for name in (None, *config.overrides)]
+    if any(rules.ignore_flairs for rules in every) and not spool.has_flairs():
+        yield "The archive has no flairs, so ignore_flairs did nothing. Add its submissions."
 
 
 def nothing_left(spool: Spool, selection: Selection) -> str:

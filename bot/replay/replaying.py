@@ -13,6 +13,7 @@ from bot.config import Config
 from bot.deciding.judge import Judge
 from bot.decision import Judgement
 from bot.output import terminal
+from bot.replay.notes import idle_settings
 from bot.replay.reading import fill, show_notes
 from bot.replay.releases import with_releases
 from bot.store.spooling.checkpoint import Checkpoint
@@ -66,7 +67,10 @@ class Replay:
 
     def read(self, files: Sequence[File], selection: Selection) -> Coverage:
         advance = partial(self._progress.advance, self._task)
-        return fill(self._spool, files, selection, self._config.reddit, advance)
+        coverage = fill(self._spool, files, selection, self._config.reddit, advance)
+        if coverage.comments:
+            self._spool.findings.notes += idle_settings(self._spool, self._config)
+        return coverage
 
     def batches(self, scorer: Scoring) -> Iterator[list[Judgement]]:
         """Give every comment's final judgement, oldest first."""

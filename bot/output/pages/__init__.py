@@ -1,1 +1,1 @@
-"""The pages that moderators read: a file from `replay`, and the same views in `review`."""
+"""Make the pages that moderators read: a file from `replay`, and the same views in `review`."""

@@ -1,4 +1,4 @@
-"""What the bot would have filed at each threshold, laid out for a chart."""
+"""Lay out for a chart what the bot would have filed at each threshold."""
 
 from collections.abc import Collection
 from math import ceil, floor, log10

@@ -1,4 +1,4 @@
-"""A finished replay as a page to show the team, and as the same rows for a spreadsheet."""
+"""Write a finished replay as a page to show the team, and as the same rows for a spreadsheet."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -8,12 +8,13 @@ from defusedcsv import csv
 
 from bot.config import Config
 from bot.feedback.track_record import load_cases
+from bot.output.comparison import Comparison
 from bot.output.pages.charts import charts
 from bot.output.pages.render import page
 from bot.output.pages.rows import Row
 from bot.output.pages.summary import summarise
 from bot.output.pages.text import visible
-from bot.output.pages.views import views_of
+from bot.output.pages.views import automod_views, views_of
 from bot.store import Store
 from bot.store.spooling.spool import Spool
 from models.serving.folder import Card
@@ -47,11 +48,21 @@ _COLUMNS: dict[str, Callable[[Row], object]] = {
     "reasonableness": lambda row: row.judgement.title and row.judgement.title.reasonableness,
     "url": lambda row: row.url,
 }
+_AUTOMOD_COLUMNS: dict[str, Callable[[Row], object]] = {
+    "automod_action": lambda row: row.automod and row.automod.action,
+    "automod_words": lambda row: row.automod and row.automod.words,
+    "automod_reason": lambda row: row.automod and row.automod.reason,
+}
 
 
-def write_html(spool: Spool, config: Config, card: Card, path: Path) -> None:
-    cases = load_cases(spool, config)
-    views = views_of(cases)
+def write_html(
+    spool: Spool, config: Config, card: Card, path: Path, compared: Comparison | None = None
+) -> None:
+    found = compared.found if compared else {}
+    cases = load_cases(spool, config, found)
+    views = views_of(cases, found=found)
+    if compared:
+        views |= automod_views(views["all"].rows)
     in_views = defaultdict(list)
     for name, view in views.items():
         for row in view.rows:
@@ -72,18 +83,24 @@ def write_html(spool: Spool, config: Config, card: Card, path: Path) -> None:
         index=index,
         charts=charts(spool, config, card, cases.values()),
         findings=spool.findings,
+        compared=compared,
     )
     path.write_text(html, encoding="utf-8")
 
 
-def write_csv(store: Store, path: Path, config: Config) -> None:
-    """Write a row for each flag. The config says which rules count towards `outcome`."""
-    rows = [Row(case) for case in load_cases(store, config).values() if case.flag]
+def write_csv(store: Store, path: Path, config: Config, compared: Comparison | None = None) -> None:
+    """Write a row for each flag and each match. The config says which rules count as attacks."""
+    found = compared.found if compared else {}
+    cases = load_cases(store, config, found).items()
+    rows = [
+        Row(case, automod=found.get(name)) for name, case in cases if case.flag or name in found
+    ]
+    columns = _COLUMNS | (_AUTOMOD_COLUMNS if compared else {})
     # Excel knows UTF-8 only by the byte-order mark.
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file, quoting=csv.QUOTE_ALL)
-        writer.writerow(_COLUMNS)
-        writer.writerows([_cell(read(row)) for read in _COLUMNS.values()] for row in rows)
+        writer.writerow(columns)
+        writer.writerows([_cell(read(row)) for read in columns.values()] for row in rows)
 
 
 def _cell(value: object) -> object:

@@ -1,4 +1,4 @@
-"""Numbers with as many digits as a reader needs."""
+"""Write numbers with as many digits as a reader needs."""
 
 from math import floor, log10
 

@@ -1,4 +1,4 @@
-"""How many comments a page covers, and how much time."""
+"""Count how many comments a page covers, and how much time."""
 
 from collections import Counter
 from collections.abc import Collection

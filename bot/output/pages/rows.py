@@ -1,4 +1,4 @@
-"""A case in the words that moderators read: a card on a page, and a row of the spreadsheet."""
+"""Put a case in the words that moderators read, for a card on a page or a spreadsheet's row."""
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
@@ -13,6 +13,7 @@ from bot.decision import Judgement
 from bot.outcomes.case import Case
 from bot.output.pages.text import as_read, heat_map
 from bot.store.marks import Marking
+from models.automod.rules import Finding
 from models.serving.scores import Span
 from models.typology import ATTACK_TYPES, TRIGGER_TYPES
 
@@ -28,12 +29,13 @@ class Turn(NamedTuple):
 
 
 class Row(Struct, frozen=True):
-    """One card. It asks about one turn of its exchange, the one with the shaded words."""
+    """A card asks about one turn of its exchange, the one with the shaded words."""
 
     case: Case
     others: Mapping[str, Case] = {}  # by id; they hold the marks on its earlier turns
     by_risk: bool = False  # shown for where the exchange is heading, warning or not
     typed: bool = False  # a moderator's own text, which is no comment on Reddit
+    automod: Finding | None = None  # what AutoModerator rules that were tried beside the bot found
 
     @property
     def judgement(self) -> Judgement:
@@ -66,6 +68,8 @@ class Row(Struct, frozen=True):
             return "Held back"
         if self.case.flag and not self.case.filed:
             return "Not sent"
+        if self.automod and not self.case.flag:
+            return "AutoModerator only"
         return _KINDS[self.judgement.decision.action]
 
     @property

@@ -1,4 +1,4 @@
-"""The figures at the top of a page, and the users and threads with most flags."""
+"""Work out the figures at the top of a page, and the users and threads with most flags."""
 
 from collections import Counter
 from collections.abc import Iterable, Mapping

@@ -1,4 +1,4 @@
-"""Comment text as HTML, with quotes set apart and attention shaded. All of it stays text."""
+"""Render comment text as HTML, with quotes set apart and attention shaded. All of it stays text."""
 
 import html
 import re

@@ -1,4 +1,4 @@
-"""The lists of cards that a page offers. Each figure on a page is the length of one of them."""
+"""Sort cards into the lists that a page offers. Each of its figures is the length of one."""
 
 from collections.abc import Callable, Collection, Mapping
 from typing import NamedTuple
@@ -6,6 +6,7 @@ from typing import NamedTuple
 from bot.feedback.scorecard import COUNTED
 from bot.outcomes.case import Case
 from bot.output.pages.rows import Row
+from models.automod.rules import Finding
 
 
 class View(NamedTuple):
@@ -42,12 +43,37 @@ _ABOUT = {
 _TABS = {"flags": "All flags", "reports": "Reports", "missed": "Missed"}
 
 
-def views_of(cases: Mapping[str, Case], also: Collection[str] = ()) -> dict[str, View]:
-    """Sort the flagged and judged cases, and those in `also`, into the views of both pages."""
+def views_of(
+    cases: Mapping[str, Case], also: Collection[str] = (), found: Mapping[str, Finding] = {}
+) -> dict[str, View]:
+    """Sort the flagged and judged cases, and those in `also`, into the views of both pages.
+
+    `found` holds what AutoModerator rules made of any of them.
+    """
     rows = [
-        Row(case, cases) for name, case in cases.items() if case.flag or case.judged or name in also
+        Row(case, cases, automod=found.get(name))
+        for name, case in cases.items()
+        if case.flag or case.judged or name in also or name in found
     ]
     return {
         name: View(about, [row for row in rows if _HOLDS[name](row.case)], _TABS.get(name))
         for name, about in _ABOUT.items()
+    }
+
+
+def automod_views(rows: list[Row]) -> dict[str, View]:
+    """Sort the cards by whether AutoModerator rules, the model or both would have reported them."""
+    found = [row for row in rows if row.automod]
+    return {
+        "automod": View("Comments that the AutoModerator rules match.", found, "AutoModerator"),
+        "automod_only": View(
+            "Comments that the AutoModerator rules match and the model does not report.",
+            [row for row in found if row.case.flag != "report"],
+            "Rules only",
+        ),
+        "model_only": View(
+            "Comments that the model reports and the AutoModerator rules do not match.",
+            [row for row in rows if row.case.flag == "report" and not row.automod],
+            "Model only",
+        ),
     }

@@ -248,7 +248,7 @@ def test_an_output_replaces_only_a_whole_one_of_its_kind(tmp_path, monkeypatch):
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
     assert run("replay", "--demo", "--html", "out.csv").returncode == 2
 
-    def full_disk(*arguments):
+    def full_disk(*arguments, **_):
         arguments[-1].write_text("Half a page")
         raise OSError(28, "No space left on device")
 

@@ -1,0 +1,1 @@
+"""Run `hominem automod`, which prints AutoModerator rules for teams without API access."""
