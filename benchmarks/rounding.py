@@ -28,7 +28,7 @@ def compare(file: Path, data: Data) -> None:
     saved = np.load(file)
     moved = np.abs(saved["logits"] - _logits(data))
     print(
-        f"ONNX Runtime {saved['version']} against {onnxruntime.__version__}, {len(moved):,} comments:"
+        f"ONNX Runtime {saved['version']} against {onnxruntime.__version__}, n = {len(moved):,}:"
         f" the logit moves by {np.quantile(moved, 0.99):.3f} or less in 99%, and {moved.max():.3f}"
         f" at most. {np.sum(moved > 0.05)} move by more than 0.05."
     )
