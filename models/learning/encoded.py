@@ -49,7 +49,7 @@ def encode(reader: Reader, bodies: Sequence[str], title: str) -> list[Encoded]:
         attacks = np.array([each.attack for each in logits])
         strongest = int(attacks.argmax())
         return Encoded(
-            attacks + reader.context(estimates.cues, list(map(len, tokens)), [0]),
+            attacks + reader.context([passages], estimates),
             np.array([each.features for each in logits]),
             [passage.text for passage in passages],
             estimates.doubt,

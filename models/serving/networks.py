@@ -36,11 +36,11 @@ class Estimates(NamedTuple):
     """The screen's outputs, with a row for each passage."""
 
     doubt: Floats
-    cues: Floats  # the second opinion's
     attack: Floats
     friction: Floats
     tone: Floats
     heat: Floats
+    cues: Floats | None = None  # for a removal and against: format 1's second opinion
 
 
 class Encoder:
@@ -51,8 +51,7 @@ class Encoder:
                 (folder / LEXICON).read_text(encoding="utf-8").split(),
             )
             self._network = session(folder / NETWORK)
-        offered = {output.name for output in self._network.get_outputs()}
-        self._outputs = [name for name in Logits._fields if name in offered]
+        self._outputs = _offered(self._network, Logits._fields)
 
     def __call__(self, tokens: Tokens) -> Logits:
         """Read one passage alone, so that not even rounding depends on its neighbours."""
@@ -64,6 +63,7 @@ class Screen:
     def __init__(self, folder: Path) -> None:
         with loading(folder):
             self._network = session(folder / SCREEN)
+        self._outputs = _offered(self._network, Estimates._fields)
         self._takes_batches = self._network.get_inputs()[0].shape[0] != 1  # format 1 does not
 
     def __call__(self, passages: Sequence[Tokens]) -> Estimates:
@@ -73,7 +73,7 @@ class Screen:
             batches[len(tokens) if self._takes_batches else number].append(number)
         found = [
             self._network.run(
-                Estimates._fields, {"tokens": np.array([passages[n] for n in batch], np.int64)}
+                self._outputs, {"tokens": np.array([passages[n] for n in batch], np.int64)}
             )
             for batch in batches.values()
         ]
@@ -87,3 +87,9 @@ def session(path: Path) -> onnxruntime.InferenceSession:
     options.enable_cpu_mem_arena = False  # which would hold on to memory, and saves no time
     options.log_severity_level = 4
     return onnxruntime.InferenceSession(path, options)
+
+
+def _offered(network: onnxruntime.InferenceSession, wanted: Sequence[str]) -> list[str]:
+    """Name the wanted outputs that a network has. The two formats differ in the last."""
+    offered = {output.name for output in network.get_outputs()}
+    return [name for name in wanted if name in offered]

@@ -13,6 +13,7 @@ from models.serving.adapter import Adapter
 from models.serving.folder import LOWEST_THRESHOLD, Card, loading
 from models.serving.highlight import Floats, highlight, likely_types
 from models.serving.networks import Encoder, Estimates, Logits, Screen
+from models.serving.opinion import Opinion
 from models.serving.scores import Span
 from models.text.passages import Passage
 from models.typology import ATTACK_TYPES, GRAVE_TYPES, TRIGGER_TYPES
@@ -34,6 +35,7 @@ class Reader:
         self._opened = partial(Reader, folder, card, screened=screened)
         self._doubt = card.shaping.doubt_logit if screened else -np.inf
         self.encoder, self.screen = Encoder(folder), Screen(folder)
+        self._opinion = Opinion.load(folder)
         self.adapter = Adapter.load(folder)
         if self.adapter:
             with loading(folder):
@@ -62,20 +64,26 @@ class Reader:
         weight = float(weights[hottest])
         return highlight(passages[hottest], logits.trigger_words, weight, types)[0]
 
-    def context(self, cues: Floats, lengths: ArrayLike, starts: list[int]) -> NDArray[np.float64]:
+    def context(self, comments: list[list[Passage]], found: Estimates) -> NDArray[np.float64]:
         """Work out what each comment as a whole adds to its passages' attack logits."""
         shaping = self._shaping
-        pro, contra = np.maximum.reduceat(cues, starts).sum(2, dtype=float).T
-        opinion = shaping.opinion_weight * np.maximum(pro - contra, shaping.mildest_opinion)
-        return np.asarray(opinion - shaping.diluted(np.add.reduceat(lengths, starts)))
+        opinions = np.zeros(len(comments))
+        if self._opinion:
+            opinions = self._opinion.logits(comments)
+        elif found.cues is not None:
+            pro, contra = np.maximum.reduceat(found.cues, _starts(comments)).sum(2, dtype=float).T
+            opinions = pro - contra
+        opinions = opinions.clip(shaping.mildest_opinion, shaping.harshest_opinion)
+        tokens = [sum(len(passage.ids) for passage in comment) for comment in comments]
+        return np.asarray(shaping.opinion_weight * opinions - shaping.diluted(tokens))
 
     def _pooled(self, comments: list[list[Passage]]) -> list[Reading]:
         passages = list(chain.from_iterable(comments))
-        *starts, _ = accumulate(map(len, comments), initial=0)
+        starts = _starts(comments)
         lengths = np.array([len(passage.ids) for passage in passages])
         found, exact = self._estimate(passages)
 
-        shifts = self.context(found.cues, lengths, starts)
+        shifts = self.context(comments, found)
         attention, pooled = _attend(found.attack, starts)
         heating, _ = _attend(found.friction, starts)
         tones = np.add.reduceat(found.tone * lengths[:, None], starts)
@@ -143,6 +151,11 @@ class Reader:
 
 def sigmoid(logits: ArrayLike) -> NDArray[np.float64]:
     return np.asarray(1 / (1 + np.exp(-np.asarray(logits, float))))
+
+
+def _starts(comments: list[list[Passage]]) -> list[int]:
+    """Say at which row each comment's passages start."""
+    return list(accumulate(map(len, comments[:-1]), initial=0))
 
 
 def _attend(logits: Floats, starts: list[int]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -16,6 +16,7 @@ class Shaping(Struct, frozen=True, kw_only=True):
     most_tokens: int = 300  # that count, so that padding cannot hide a plain attack
     opinion_weight: float = 0.5  # of the second opinion's logit
     mildest_opinion: float = -1.0  # for the same reason
+    harshest_opinion: float | None = None  # so that it reports nothing on its own
     doubt_logit: float = 0.0  # the encoder reads a passage if the screen's doubt is above this
     learnt_doubt_logit: float | None = None  # the same for what `learn` adds; None for every one
     grave_logit: float | None = None  # None if the network cannot tell how grave an attack is

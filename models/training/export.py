@@ -48,7 +48,7 @@ def export_rater(network: TitleEncoder, path: Path) -> None:
 def export_screen(screen: Screen, path: Path) -> None:
     """Write the screen. Only its word vectors are large enough to be worth rounding."""
     with _quiet():
-        model = _graph(screen, Estimates._fields, batch=2)
+        model = _graph(screen, Estimates._fields[:-1], batch=2)
         quantize_dynamic(model, path, op_types_to_quantize=["Gather"])
 
 

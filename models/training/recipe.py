@@ -60,13 +60,23 @@ class TriggerRecipe:
 class ScreenRecipe:
     """How the screen learns to copy the encoder."""
 
-    comments: int = 60_000  # unlabelled ones that it learns from, beside all that the encoder saw
-    epochs: int = 10
+    comments: int = 24_000  # unlabelled ones that it learns from, beside an epoch of the encoder's
+    epochs: int = 8
     learning_rate: float = 4e-3
     easy_share: float = 0.3  # of the plainly harmless passages, drawn anew for each epoch
     suspect_logit: float = -1.0  # it is to doubt a passage whose attack logit is above this
     heated_logit: float = 2.0  # or whose friction is above this
     passed_share: float = 0.06  # of ordinary passages, that the encoder then reads
+
+
+@dataclass(frozen=True)
+class OpinionRecipe:
+    """How the second opinion is fitted."""
+
+    buckets: int = 2**19
+    fewest_comments: int = 3  # that a term must be in
+    moderated_weight: float = 6.0  # of the moderators' own attacks and calm comments, beside 1
+    looseness: float = 2.0  # the inverse of the penalty on the weights
 
 
 @dataclass(frozen=True)
@@ -80,7 +90,15 @@ class Cuts:
     exchanges_warned: float = 0.01  # of those that no attack follows
 
 
-SHAPING = Shaping(dilution=Recipe.dilution, grave_logit=0.0, sure_type=0.45, sure_trigger_type=0.7)
+SHAPING = Shaping(
+    dilution=Recipe.dilution,
+    opinion_weight=0.8,
+    mildest_opinion=-2.5,
+    harshest_opinion=3.0,
+    grave_logit=0.0,
+    sure_type=0.45,
+    sure_trigger_type=0.7,
+)
 
 
 @dataclass(frozen=True)

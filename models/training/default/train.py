@@ -16,12 +16,13 @@ from models.training import encoders
 from models.training.default.batches import encode
 from models.training.default.examples import gather, lexicon, unlabelled
 from models.training.default.passage_attention import PassageAttention
+from models.training.default.second_opinion import fit_opinion
 from models.training.default.trigger import fit_trigger
 from models.training.default.tuning import Passages
 from models.training.export import export
 from models.training.loop import fit
 from models.training.plan import Plan
-from models.training.recipe import SHAPING, Cuts, Recipe, ScreenRecipe, TriggerRecipe
+from models.training.recipe import SHAPING, Cuts, OpinionRecipe, Recipe, ScreenRecipe, TriggerRecipe
 from models.training.screen.copying import train_screen
 
 _CALIBRATING = 1500  # passages that set the int8 scales
@@ -31,7 +32,7 @@ def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
     """Write all but the card. Without enough exchanges, the model is for attacks alone."""
     recipe = Recipe(plan.encoder or Recipe.encoder, plan.seed, plan.epochs or Recipe.epochs)
     trigger = None if corpus.too_few_to_learn("trigger") else TriggerRecipe()
-    screen = ScreenRecipe()
+    screen, opinion = ScreenRecipe(), OpinionRecipe()
     texts = gather(corpus, recipe)
     network, tokenizer = encoders.pretrained(PassageAttention, recipe.encoder)
     split = Splitter(tokenizer.backend_tokenizer, lexicon(texts))
@@ -46,9 +47,12 @@ def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
         sample = random.Random(recipe.seed).sample(bags, min(len(bags), _CALIBRATING))
         export(network.cpu(), out / NETWORK, [bag.lines[0].ids for bag in sample])
 
-    bodies = [text.body for text in texts] + unlabelled(corpus, screen.comments, recipe.seed)
+    rng = random.Random(recipe.seed)
+    bodies = [text.body for text in texts if rng.random() < text.share]
+    bodies += unlabelled(corpus, screen.comments, recipe.seed)
     vectors = network.encoder.get_input_embeddings().weight.detach().cpu()
     doubt = train_screen(out, bodies, corpus, vectors, screen, recipe.seed)
+    fit_opinion(texts, corpus.only("train"), split, opinion).save(out)
     further = LICENCES | {name: one.licence for name, one in FURTHER_SETS.items()}
     return Card(
         format=2,
@@ -59,6 +63,7 @@ def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
         | {
             "trigger": trigger and asdict(trigger),
             "screen": asdict(screen),
+            "opinion": asdict(opinion),
             "cuts": asdict(Cuts()),
         },
         licences=encoders.licence(recipe.encoder)

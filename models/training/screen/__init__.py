@@ -1,1 +1,1 @@
-"""The default model's screen and second opinion: their networks, and how each is trained."""
+"""The default model's screen: its network, and how it is trained."""

@@ -25,7 +25,6 @@ from models.training.export import export_screen
 from models.training.loop import Course, fit
 from models.training.recipe import ScreenRecipe
 from models.training.screen.network import Screen
-from models.training.screen.removals import Removals
 
 _BATCH = 64
 # Without much real traffic to learn from, a screen is trusted only where it is all but sure.
@@ -50,10 +49,8 @@ def train_screen(
         answers = _answers(encoder, passages, work / "answers.safetensors")
         torch.manual_seed(seed)
         screen = Screen(vectors)
-        fit(Copying(screen, passages, answers, recipe, seed), work / "copying")
+        fit(Copying(screen, passages, answers, recipe, seed), work)
         screen.fold()
-        removals = Removals(screen, corpus.only("train"), encoder.split, seed, recipe.epochs)
-        fit(removals, work / "removals")
         export_screen(screen, folder / SCREEN)
         shutil.rmtree(work)
     return _doubt(folder, encoder, corpus, recipe)

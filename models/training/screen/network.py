@@ -8,7 +8,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from models.training.default.passage_attention import TURNS
-from models.training.screen.second_opinion import SecondOpinion
 
 _CALM = -3.0  # the highest attack logit that the screen gives: any more is the encoder's to say
 _WORD_WIDTH, _WIDTH = 64, 96
@@ -31,7 +30,6 @@ class Screen(nn.Module):
         self.heads = nn.Sequential(
             nn.Conv1d(2 * _WIDTH, _WIDTH, 1), nn.ReLU(), nn.Conv1d(_WIDTH, sum(_SIZES), 1)
         )
-        self.opinion = SecondOpinion(_WORD_WIDTH)
 
     def fold(self) -> None:
         """Narrow the word vectors once and for all."""
@@ -44,7 +42,5 @@ class Screen(nn.Module):
         states = near + self.far(near).relu()
         pooled = torch.cat([states.amax(2), states.mean(2)], 1)[..., None]
         doubt, attack, friction, tone, heat = self.heads(pooled)[..., 0].split(_SIZES, 1)
-        if self.training:
-            return doubt[:, 0], attack[:, 0], friction[:, 0], tone, heat
-        cues = self.opinion(vectors)
-        return doubt[:, 0], cues, attack[:, 0].clamp(max=_CALM), friction[:, 0], tone, heat
+        attack = attack if self.training else attack.clamp(max=_CALM)
+        return doubt[:, 0], attack[:, 0], friction[:, 0], tone, heat

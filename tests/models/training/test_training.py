@@ -34,7 +34,6 @@ from models.training.default.passage_attention import SIGNS, PassageAttention
 from models.training.export import export
 from models.training.plan import Plan
 from models.training.recipe import Recipe
-from models.training.screen import removals
 from models.training.train import train
 from tests.models import labelled
 from tests.texts import ATTACK, CALM, HEATED
@@ -106,7 +105,6 @@ def quick(monkeypatch):
     """A tiny encoder learns nothing from the subtle pairs, which would drown the plain data."""
     monkeypatch.setattr(examples, "load_pairs", lambda *_: [])
     monkeypatch.setattr(examples, "load_harmless", list)
-    monkeypatch.setattr(removals, "load_pairs", lambda: load_pairs("grave")[:20])
     monkeypatch.setattr(metrics, "RESAMPLES", 10)
 
 
