@@ -27,6 +27,7 @@ class Reading(NamedTuple):
     grave: bool = False
     heat: Sequence[float] = (0.0, 0.0, 0.0)  # what it adds to the risk, as each of the turns
     friction: float = -np.inf
+    heating: Sequence[float] = ()  # each passage's share of the attention for that
 
 
 class Reader:
@@ -51,17 +52,16 @@ class Reader:
         readings = iter(self._pooled(worded) if (worded := list(filter(None, comments))) else ())
         return [next(readings) if passages else Reading() for passages in comments]
 
-    def trigger(self, body: str) -> Span | None:
+    def trigger(self, body: str, reading: Reading) -> Span | None:
         """Find the words of a comment that heat an exchange most."""
         if not (passages := self.encoder.split(body)):
             return None
-        weights, _ = _attend(self._estimate(passages)[0].friction, [0])
-        hottest = int(weights.argmax())
+        hottest = int(np.argmax(reading.heating))
         logits, shaping = self.encoder(passages[hottest].ids), self._shaping
         types = likely_types(
             TRIGGER_TYPES, logits.trigger_types, shaping.sure_trigger_type, shaping.further_type
         )
-        weight = float(weights[hottest])
+        weight = reading.heating[hottest]
         return highlight(passages[hottest], logits.trigger_words, weight, types)[0]
 
     def context(self, comments: list[list[Passage]], found: Estimates) -> NDArray[np.float64]:
@@ -105,7 +105,8 @@ class Reader:
                     (passages[n], exact.get(n) or self._encode(passages[n]), float(attention[n]))
                     for n in rows[: 1 + strong.sum()]
                 )
-            readings.append(Reading(score, spans, grave, heat, friction))
+            its_heating = heating[start : start + len(its)].tolist()
+            readings.append(Reading(score, spans, grave, heat, friction, its_heating))
         return readings
 
     def _estimate(self, passages: list[Passage]) -> tuple[Estimates, dict[int, Logits]]:

@@ -73,7 +73,8 @@ class Scorer:
             return Scores(newest.attack, newest.spans, grave=newest.grave)
         risk = 1 / (1 + exp(-sum(turn.heat[place] for place, turn in enumerate(turns))))
         hottest = max((2, 1, 0), key=lambda place: turns[place].friction)
-        trigger = self.reader.trigger(bodies[hottest]) if risk >= trigger_from else None
+        wanted = risk >= trigger_from
+        trigger = self.reader.trigger(bodies[hottest], turns[hottest]) if wanted else None
         return Scores(newest.attack, newest.spans, risk, trigger, hottest, newest.grave)
 
 
