@@ -44,12 +44,12 @@ def encode(reader: Reader, bodies: Sequence[str], title: str) -> list[Encoded]:
 
     def one(body: str) -> Encoded:
         passages = reader.encoder.split(body)
-        tokens = [passage.ids for passage in passages]
-        logits, estimates = list(map(reader.encoder, tokens)), reader.screen(tokens)
+        logits = [reader.encoder(passage.ids) for passage in passages]
+        estimates, shift = reader.survey([passages])
         attacks = np.array([each.attack for each in logits])
         strongest = int(attacks.argmax())
         return Encoded(
-            attacks + reader.context([passages], estimates),
+            attacks + shift,
             np.array([each.features for each in logits]),
             [passage.text for passage in passages],
             estimates.doubt,

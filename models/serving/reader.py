@@ -35,7 +35,7 @@ class Reader:
         self._card, self._shaping = card, card.shaping
         self._opened = partial(Reader, folder, card, screened=screened)
         self._doubt = card.shaping.doubt_logit if screened else -np.inf
-        self.encoder, self.screen = Encoder(folder), Screen(folder)
+        self.encoder, self._screen = Encoder(folder), Screen(folder)
         self._opinion = Opinion.load(folder)
         self.adapter = Adapter.load(folder)
         if self.adapter:
@@ -64,9 +64,10 @@ class Reader:
         weight = reading.heating[hottest]
         return highlight(passages[hottest], logits.trigger_words, weight, types)[0]
 
-    def context(self, comments: list[list[Passage]], found: Estimates) -> NDArray[np.float64]:
-        """Work out what each comment as a whole adds to its passages' attack logits."""
+    def survey(self, comments: list[list[Passage]]) -> tuple[Estimates, NDArray[np.float64]]:
+        """Screen the passages, and work out what each whole comment adds to their attack logits."""
         shaping = self._shaping
+        found = self._screen([passage.ids for comment in comments for passage in comment])
         opinions = np.zeros(len(comments))
         if self._opinion:
             opinions = self._opinion.logits(comments)
@@ -75,15 +76,17 @@ class Reader:
             opinions = pro - contra
         opinions = opinions.clip(shaping.mildest_opinion, shaping.harshest_opinion)
         tokens = [sum(len(passage.ids) for passage in comment) for comment in comments]
-        return np.asarray(shaping.opinion_weight * opinions - shaping.diluted(tokens))
+        shifts = shaping.opinion_weight * opinions - shaping.diluted(tokens)
+        doubt = found.doubt + shaping.doubt_context * np.repeat(shifts, list(map(len, comments)))
+        return found._replace(doubt=doubt), shifts
 
     def _pooled(self, comments: list[list[Passage]]) -> list[Reading]:
         passages = list(chain.from_iterable(comments))
         starts = _starts(comments)
         lengths = np.array([len(passage.ids) for passage in passages])
-        found, exact = self._estimate(passages)
+        found, shifts = self.survey(comments)
+        exact = self._settle_doubts(passages, found)
 
-        shifts = self.context(comments, found)
         attention, pooled = _attend(found.attack, starts)
         heating, _ = _attend(found.friction, starts)
         tones = np.add.reduceat(found.tone * lengths[:, None], starts)
@@ -109,9 +112,8 @@ class Reader:
             readings.append(Reading(score, spans, grave, heat, friction, its_heating))
         return readings
 
-    def _estimate(self, passages: list[Passage]) -> tuple[Estimates, dict[int, Logits]]:
-        """Take the screen's word on each passage, and the encoder's where the screen has doubts."""
-        found = self.screen([passage.ids for passage in passages])
+    def _settle_doubts(self, passages: list[Passage], found: Estimates) -> dict[int, Logits]:
+        """Encode the passages that the screen doubts, and put the answers in place of its own."""
         wanted = doubtful = found.doubt > self._doubt
         if self.adapter:  # which changes attack logits alone, so that risks stay as they were
             cut = self._shaping.learnt_doubt_logit
@@ -123,7 +125,7 @@ class Reader:
             if doubtful[row]:
                 found.friction[row] = logits.friction
                 found.tone[row], found.heat[row] = logits.tone, logits.heat
-        return found, exact
+        return exact
 
     def _encode(self, passage: Passage) -> Logits:
         logits = self.encoder(passage.ids)

@@ -18,6 +18,7 @@ class Shaping(Struct, frozen=True, kw_only=True):
     mildest_opinion: float = -1.0  # for the same reason
     harshest_opinion: float | None = None  # so that it reports nothing on its own
     doubt_logit: float = 0.0  # the encoder reads a passage if the screen's doubt is above this
+    doubt_context: float = 0.0  # how much of what the whole comment adds counts towards that doubt
     learnt_doubt_logit: float | None = None  # the same for what `learn` adds; None for every one
     grave_logit: float | None = None  # None if the network cannot tell how grave an attack is
     sure_type: float = 0.0  # the chance from which a span's likeliest kind is named

@@ -66,7 +66,7 @@ class ScreenRecipe:
     easy_share: float = 0.3  # of the plainly harmless passages, drawn anew for each epoch
     suspect_logit: float = -1.0  # it is to doubt a passage whose attack logit is above this
     heated_logit: float = 2.0  # or whose friction is above this
-    passed_share: float = 0.06  # of ordinary passages, that the encoder then reads
+    passed_share: float = 0.05  # of ordinary passages, that the encoder then reads
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,8 @@ SHAPING = Shaping(
     opinion_weight=0.8,
     mildest_opinion=-2.5,
     harshest_opinion=3.0,
-    grave_logit=0.0,
+    doubt_context=0.5,
+    grave_logit=-2.5,
     sure_type=0.45,
     sure_trigger_type=0.7,
 )

@@ -5,12 +5,14 @@ from dataclasses import asdict
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from models.data.corpus import Corpus
 from models.data.data_folder import LICENCES
 from models.data.further_sets import FURTHER_SETS
 from models.data.split import fingerprints
 from models.serving.folder import LEXICON, NETWORK, TOKENIZER, Card
+from models.serving.reader import Reader
 from models.text.passages import Splitter
 from models.training import encoders
 from models.training.default.batches import encode
@@ -26,6 +28,8 @@ from models.training.recipe import SHAPING, Cuts, OpinionRecipe, Recipe, ScreenR
 from models.training.screen.copying import train_screen
 
 _CALIBRATING = 1500  # passages that set the int8 scales
+# Without much real traffic to learn from, a screen is trusted only where it is all but sure.
+_FEWEST_ORDINARY, _CAUTIOUS = 1000, -7.0
 
 
 def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
@@ -51,13 +55,13 @@ def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
     bodies = [text.body for text in texts if rng.random() < text.share]
     bodies += unlabelled(corpus, screen.comments, recipe.seed)
     vectors = network.encoder.get_input_embeddings().weight.detach().cpu()
-    doubt = train_screen(out, bodies, corpus, vectors, screen, recipe.seed)
+    train_screen(out, bodies, vectors, screen, recipe.seed)
     fit_opinion(texts, corpus.only("train"), split, opinion).save(out)
     further = LICENCES | {name: one.licence for name, one in FURTHER_SETS.items()}
-    return Card(
+    card = Card(
         format=2,
         tasks=("attack", "trigger") if trigger else ("attack",),
-        shaping=msgspec.structs.replace(SHAPING, doubt_logit=doubt),
+        shaping=SHAPING,
         recipe=asdict(recipe)
         | {"encoder_revision": encoders.revision(recipe.encoder)}
         | {
@@ -72,3 +76,16 @@ def train_default(corpus: Corpus, plan: Plan, out: Path) -> Card:
         | {"model-labelled spans, model-written cases": "Apache-2.0"},
         trained_on=fingerprints(corpus.training_submissions()),
     )
+    doubt = _doubt(Reader(out, card), corpus, screen.passed_share)
+    return msgspec.structs.replace(
+        card, shaping=msgspec.structs.replace(SHAPING, doubt_logit=doubt)
+    )
+
+
+def _doubt(reader: Reader, corpus: Corpus, share: float) -> float:
+    """Find the doubt at which the screen passes on this share of ordinary passages."""
+    rows = corpus.only("train", "validation").groups["ordinary"]
+    if len(rows) < _FEWEST_ORDINARY:
+        return _CAUTIOUS
+    found, _ = reader.survey([one for row in rows if (one := reader.encoder.split(row.body))])
+    return float(np.quantile(found.doubt, 1 - share))

@@ -17,8 +17,6 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor
 from torch.nn import functional
 
-from models.data.corpus import Corpus
-from models.serving import networks
 from models.serving.networks import SCREEN, Encoder, Tokens
 from models.training.default.passage_attention import TURNS
 from models.training.export import export_screen
@@ -27,8 +25,6 @@ from models.training.recipe import ScreenRecipe
 from models.training.screen.network import Screen
 
 _BATCH = 64
-# Without much real traffic to learn from, a screen is trusted only where it is all but sure.
-_FEWEST_ORDINARY, _CAUTIOUS = 1000, -7.0
 _FEWEST_STEPS = 600  # so a small set is gone over more often
 _EASY = -4.5  # an attack logit below this is plainly harmless
 
@@ -36,12 +32,11 @@ _EASY = -4.5  # an attack logit below this is plainly harmless
 def train_screen(
     folder: Path,
     bodies: Sequence[str],
-    corpus: Corpus,
     vectors: Tensor,
     recipe: ScreenRecipe,
     seed: int,
-) -> float:
-    """Add a screen to a folder with an exported encoder. Return the doubt that calls for that."""
+) -> None:
+    """Add a screen to a folder that holds an exported encoder."""
     encoder, work = Encoder(folder), folder / "screening"
     if not (folder / SCREEN).exists() or work.exists():
         work.mkdir(exist_ok=True)
@@ -53,7 +48,6 @@ def train_screen(
         screen.fold()
         export_screen(screen, folder / SCREEN)
         shutil.rmtree(work)
-    return _doubt(folder, encoder, corpus, recipe)
 
 
 def _answers(encoder: Encoder, passages: Sequence[Tokens], kept: Path) -> Tensor:
@@ -72,16 +66,6 @@ def _answers(encoder: Encoder, passages: Sequence[Tokens], kept: Path) -> Tensor
         )
         partial.replace(kept)
     return load_file(kept)["answers"]
-
-
-def _doubt(folder: Path, encoder: Encoder, corpus: Corpus, recipe: ScreenRecipe) -> float:
-    """Find the doubt that passes on the recipe's share of ordinary passages."""
-    rows = corpus.only("train", "validation").groups["ordinary"]
-    if len(rows) < _FEWEST_ORDINARY:
-        return _CAUTIOUS
-    passages = [one.ids for row in rows for one in encoder.split(row.body)]
-    cut = np.quantile(networks.Screen(folder)(passages).doubt, 1 - recipe.passed_share)
-    return min(float(cut), 0.0)  # What it takes for suspect is read in any case.
 
 
 class Copying(Course):
