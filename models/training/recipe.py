@@ -83,7 +83,7 @@ class OpinionRecipe:
 class Cuts:
     """Where the default thresholds go, on validation data. The strictest limit holds."""
 
-    harmless_reports: float = 0.08  # the share of the reports on labelled real traffic
+    harmless_reports: float = 0.105  # the share of the reports on labelled real traffic
     ordinary_reported: float = 0.007
     calm_reported: float = 0.005
     unlabelled_reported: float = 0.003  # of the harmless comments, where no traffic is labelled
