@@ -13,6 +13,7 @@ from models.serving.adapter import words_in
 
 FEWEST_USES = 3  # in attacks
 _FEWEST_MISSED = 0.3  # the share of those that the model misses
+_MOST_CHANCE = 0.3  # that so many verdicts, drawn at random, would all be attacks
 _LONGEST = 3  # words
 _SHORT = 15  # words: any part of a comment this short may be its insult
 _COMMONEST = 100  # words, such as "you" and "the", that only frame an insult
@@ -44,11 +45,12 @@ def find_phrases(verdicts: Sequence[Use]) -> dict[str, float]:
                 attacks[phrase].add(number)
         else:
             harmless.update(_phrases(text))
+    attack_share = sum(one.is_attack for one in verdicts) / len(verdicts)
     candidates = [
         phrase
         for phrase, uses in attacks.items()
         if len(uses) >= FEWEST_USES and harmless[phrase] <= _MOST_HARMLESS * len(uses)
-        if not _is_plain(phrase)
+        if attack_share ** len(uses) <= _MOST_CHANCE and not _is_plain(phrase)
     ]
     # The phrase that explains most attacks comes first, and each attack is explained once.
     phrases = {}
