@@ -9,6 +9,7 @@ import typer
 
 from models.automod.evidence import HOSTILE, Example, Marked, attended, gather, insult_odds
 from models.automod.finding import Key, first_matches
+from models.automod.identities import without_names
 from models.automod.ranking import new_candidates, rank
 from models.automod.shipped import FILE, Distilled
 from models.data.corpus import Corpus, Group
@@ -59,6 +60,7 @@ def distil(examples: list[Example], ordinary: list[str], weights: str) -> Distil
 
     found = gather(examples, admits)
     patterns = rank(examples, list(new_candidates(examples, found, insult_odds(examples))))
+    patterns = without_names(patterns, (one.body for one in examples))
     matched = sorted(at for at in first_matches(patterns, ordinary) if at < len(patterns))
     return Distilled(weights, len(ordinary), matched, patterns)
 

@@ -61,3 +61,10 @@ def test_fitting_learns_no_name_topic_or_identity():
     examples = [one for text in texts for one in attacks(text)]
     examples += attacks("You parsnoot", thread="one") + harmless("You are a star.", 200)
     assert not any(reported(fit(examples, 50, {"quillon"}), *texts, "You parsnoot"))
+
+
+def test_a_word_that_is_written_like_a_name_is_not_learnt():
+    """A notorious user's name can be a byword in attacks, in data that names no authors."""
+    examples = attacks("Quillon") + attacks("Go away Quillon") + attacks("Parsnoot")
+    patterns = distil(examples, [CALM], "weights").patterns
+    assert reported(patterns, "Quillon", "Parsnoot") == [False, True]
