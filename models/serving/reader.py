@@ -68,7 +68,7 @@ class Reader:
         """Screen the passages, and work out what each whole comment adds to their attack logits."""
         shaping = self._shaping
         found = self._screen([passage.ids for comment in comments for passage in comment])
-        opinions = np.zeros(len(comments))
+        opinions: NDArray[np.float64] = np.zeros(len(comments))
         if self._opinion:
             opinions = self._opinion.logits(comments)
         elif found.cues is not None:
