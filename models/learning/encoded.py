@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from rich.console import Console
 from rich.progress import track
 
@@ -20,7 +21,7 @@ class Encoded(NamedTuple):
     logits: Floats  # with what the comment as a whole adds
     features: Floats
     texts: list[str]
-    doubts: Floats  # the screen's
+    doubts: NDArray[np.floating]  # the screen's
     quoted: str  # the words that the model attends to most
 
     def logit(self, adapter: Adapter) -> float:

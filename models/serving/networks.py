@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 import onnxruntime
+from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from models.serving.folder import LEXICON, NETWORK, TOKENIZER, loading
@@ -35,7 +36,7 @@ class Logits(NamedTuple):
 class Estimates(NamedTuple):
     """The screen's outputs, with a row for each passage."""
 
-    doubt: Floats
+    doubt: NDArray[np.floating]
     attack: Floats
     friction: Floats
     tone: Floats
