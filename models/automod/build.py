@@ -15,7 +15,7 @@ from models.automod.shipped import FILE, Distilled
 from models.data.corpus import Corpus, Group
 from models.data.data_folder import load_corpus
 from models.data.further_sets import FURTHER_SETS, further_entries
-from models.data.marks import RUDE, Mark, load_harmless, load_marks, load_pairs
+from models.data.marks import RUDE, Mark, highest_level, load_harmless, load_marks, load_pairs
 from models.serving.scorer import Scorer
 from models.serving.scores import Scoring
 
@@ -43,7 +43,7 @@ def examples_from(corpus: Corpus, scorer: Scoring) -> Iterator[Example]:
             marked = attended(scores.spans) if scores.attack >= HOSTILE else []
             attack = scores.attack
             if text.marks is not None:
-                attack = _ATTACK_AT_LEVEL[max((mark.level for mark in text.marks), default=0)]
+                attack = _ATTACK_AT_LEVEL[highest_level(text.marks)]
                 marked += [
                     Marked(text.body[mark.start : mark.end], mark.types[0])
                     for mark in text.marks

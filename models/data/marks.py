@@ -1,6 +1,7 @@
 """Model-labelled spans, kept in labels/ by comment id and offsets, and model-written cases."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -19,6 +20,11 @@ class Mark(msgspec.Struct, frozen=True):
     level: int
     types: tuple[str, ...]  # trigger types at level 1, attack types above
     grave: bool | None = None  # None where nobody was asked
+
+
+def highest_level(marks: Iterable[Mark]) -> int:
+    """Give the level of a comment with these marks, which is 0 without any."""
+    return max((mark.level for mark in marks), default=0)
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,7 @@ class Marked(msgspec.Struct, frozen=True):
 
     @property
     def level(self) -> int:
-        return max((mark.level for mark in self.spans), default=0)
+        return highest_level(self.spans)
 
 
 def load_labels(pattern: str = "*") -> dict[str, Marked]:

@@ -1,6 +1,5 @@
 """Comments as the encoder sees them, so that an adapter can be tried without reading them again."""
 
-import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
@@ -13,6 +12,7 @@ from rich.progress import track
 from models.serving.adapter import Adapter
 from models.serving.highlight import Floats, highlight
 from models.serving.reader import Reader
+from models.serving.workers import cores
 
 
 class Encoded(NamedTuple):
@@ -29,7 +29,8 @@ class Encoded(NamedTuple):
         return float(np.logaddexp.reduce(self._corrected(adapter)))
 
     def attention(self, adapter: Adapter) -> Floats:
-        return np.asarray(np.exp(self._corrected(adapter) - self.logit(adapter)))
+        logits = self._corrected(adapter)
+        return np.asarray(np.exp(logits - float(np.logaddexp.reduce(logits))))
 
     def attended(self, adapter: Adapter) -> Floats:
         """Pool its features by the attention, which is how the logit moves with the weights."""
@@ -58,7 +59,7 @@ def encode(reader: Reader, bodies: Sequence[str], title: str) -> list[Encoded]:
         )
 
     console = Console(stderr=True)
-    threads = ThreadPoolExecutor(os.cpu_count())
+    threads = ThreadPoolExecutor(cores())
     try:
         found = threads.map(one, bodies)
         hidden = not console.is_terminal

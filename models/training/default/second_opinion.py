@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 from sklearn.linear_model import LogisticRegression
 
 from models.data.corpus import Corpus
-from models.data.marks import ATTACK, RUDE, Text
+from models.data.marks import ATTACK, RUDE, Text, highest_level
 from models.serving.opinion import Opinion, terms
 from models.text.passages import Splitter
 from models.training.recipe import OpinionRecipe
@@ -22,7 +22,7 @@ def fit_opinion(
         for row in training.groups[group]
     ]
     for text in texts:
-        level = max((mark.level for mark in text.marks or ()), default=0)
+        level = highest_level(text.marks or ())
         if level != RUDE and not text.attack:
             examples.append((text.body, level == ATTACK, text.weight * text.share))
     read = [(passages, *rest) for body, *rest in examples if (passages := split(body))]
